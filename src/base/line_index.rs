@@ -1,0 +1,52 @@
+//! Byte offsets to lines and columns.
+
+/// A position that counts from zero. The column counts characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LineColumn {
+    pub line: u32,
+    pub column: u32,
+}
+
+/// Where the lines of a text start. Like LSP, it breaks at `\n`, `\r\n` and a lone `\r`.
+pub struct LineIndex<'a> {
+    text: &'a str,
+    starts: Vec<u32>,
+}
+
+impl<'a> LineIndex<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let bytes = text.as_bytes();
+        let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes)
+            .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
+        let starts = std::iter::once(0).chain(breaks.map(|at| at as u32 + 1)).collect();
+        Self { text, starts }
+    }
+
+    pub fn position(&self, offset: u32) -> LineColumn {
+        let offset = self.text.floor_char_boundary(offset as usize);
+        let line = self.starts.partition_point(|&start| start as usize <= offset) - 1;
+        let column = self.text[self.starts[line] as usize..offset].chars().count();
+        LineColumn { line: line as u32, column: column as u32 }
+    }
+
+    /// Where `line` starts, or the end of the text for a line past the last.
+    pub fn line_start(&self, line: u32) -> u32 {
+        self.starts.get(line as usize).copied().unwrap_or(self.text.len() as u32)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_characters_and_every_kind_of_break() {
+        let text = "a\r\né😀x\ry\nz";
+        let index = LineIndex::new(text);
+        let at = |needle| {
+            let position = index.position(text.find(needle).unwrap() as u32);
+            (position.line, position.column)
+        };
+        assert_eq!([at('a'), at('x'), at('y'), at('z')], [(0, 0), (1, 2), (2, 0), (3, 0)]);
+    }
+}

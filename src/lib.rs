@@ -1,0 +1,5 @@
+//! A language server and linter for MLIR and TableGen.
+//!
+//! Each module uses only those declared after it; see `docs/architecture.md`.
+
+pub mod base;
