@@ -3,3 +3,4 @@
 //! Each module uses only those declared after it; see `docs/architecture.md`.
 
 pub mod base;
+pub mod ir;
