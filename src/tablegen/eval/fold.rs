@@ -230,7 +230,7 @@ impl Evaluator<'_> {
         let pattern = self.regex(pattern, place)?;
         let mut members = self.read_members(class)?;
         members.retain(|def| pattern.is_match(def.name()));
-        members.sort_by(|a, b| a.name().cmp(b.name()));
+        members.sort_by(|a, b| natural_order(a.name(), b.name()));
         let members: Vec<_> = members.into_iter().map(Value::Def).collect();
         Ok(Some(Value::list(members, class.clone())))
     }
@@ -247,6 +247,15 @@ pub(super) fn compare(operator: Operator, left: &Value, right: &Value) -> Option
         Ordering::Equal => matches!(operator, Eq | Le | Ge),
         Ordering::Greater => matches!(operator, Ne | Gt | Ge),
     })
+}
+
+/// By bytes, except that a longer run of digits comes later: `r2` is before `r10`.
+fn natural_order(a: &str, b: &str) -> Ordering {
+    fn keys(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
+        let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
+        runs.map(|run| (if run[0].is_ascii_digit() { b'0' } else { run[0] }, run.len(), run))
+    }
+    keys(a).cmp(keys(b))
 }
 
 fn is_a(value: &Value, ty: &Type) -> Option<bool> {
