@@ -154,7 +154,7 @@ impl Evaluator<'_> {
         let Some(position) = record.layout.position(name) else { return Ok(None) };
         let progress = record.progress.borrow()[position];
         match progress {
-            Progress::Waiting => self.resolve_field(record, position, Progress::Started)?,
+            Progress::Waiting => self.deeper(|this| this.resolve_field(record, position, Progress::Started))?,
             Progress::Started => return Ok(None),
             Progress::Done => {}
         }

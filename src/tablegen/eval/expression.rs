@@ -103,7 +103,7 @@ impl Evaluator<'_> {
         place: Place,
     ) -> Eval<Value> {
         let stage = if self.record.is_some() { Stage::Record } else { Stage::Statement };
-        self.apply(&head, operands, &ty, place, stage)
+        self.apply(&head, &operands, &ty, place, stage)
     }
 
     pub(super) fn operate(

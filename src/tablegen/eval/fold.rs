@@ -24,18 +24,18 @@ impl Evaluator<'_> {
     pub(super) fn apply(
         &mut self,
         head: &Head,
-        operands: Operands,
+        operands: &[Value],
         ty: &Type,
         place: Place,
         stage: Stage<'_>,
     ) -> Eval<Value> {
-        let value = match self.fold(head, &operands, ty, place, stage)? {
+        let value = match self.fold(head, operands, ty, place, stage)? {
             Some(value) => value,
             None => {
                 /// A term takes the memory of this many values.
                 const TERM_STEPS: usize = 8;
                 self.spend(TERM_STEPS)?;
-                Term::value(head.clone(), operands.into_boxed_slice(), ty.clone(), place)
+                Term::value(head.clone(), operands.into(), ty.clone(), place)
             }
         };
         self.within_limits(value)
@@ -93,7 +93,7 @@ impl Evaluator<'_> {
                 value => value.and_then(|value| number(value.ilog2().into())),
             },
             (Eq | Ne | Lt | Le | Gt | Ge, [left, right]) => {
-                compare(operator, left, right).map(Value::Bit)
+                compare(operator, left, right).map(|holds| Value::Bit(holds.into()))
             }
             (If, [condition, then, otherwise]) => {
                 condition.as_int().map(|truth| if truth != 0 { then } else { otherwise }.clone())

@@ -46,7 +46,7 @@ impl Evaluator<'_> {
             (Operator::ToUpper, _) => Some(Value::String(text.to_ascii_uppercase().into())),
             (Operator::Match, Some(pattern)) => {
                 self.spend(text.len().saturating_mul(pattern.len()) / 16)?;
-                Some(Value::Bit(self.regex(pattern, place)?.is_match(text)))
+                Some(Value::Bit(self.regex(pattern, place)?.is_match(text).into()))
             }
             (Operator::Find, Some(needle)) => {
                 let Some(start) = number(2, 0) else { return Ok(None) };

@@ -139,6 +139,7 @@ impl Evaluator<'_> {
     }
 
     /// Reports a limit, and stops the rest of the statement.
+    #[cold]
     fn exceed(&mut self, message: String) -> Failed {
         self.budget.next_check = 0;
         if std::mem::replace(&mut self.budget.is_exhausted, true) {
@@ -160,9 +161,7 @@ impl Evaluator<'_> {
     fn within_limits(&mut self, value: Value) -> Eval<Value> {
         let summary = value.summary();
         if summary.depth > limits::VALUE_DEPTH {
-            return Err(
-                self.exceed(format!("a value nests more than {} deep", limits::VALUE_DEPTH))
-            );
+            return Err(self.exceed(format!("a value nests more than {} deep", limits::VALUE_DEPTH)));
         }
         if summary.size > limits::VALUE_SIZE {
             self.reserve(summary.size.into())?;

@@ -61,6 +61,7 @@ impl<'a> Substitution<'a> {
         Self { unknowns, stage: Stage::Final(record), ..self }
     }
 
+    #[inline]
     pub fn affects(&self, value: &Value) -> bool {
         value.has(self.unknowns)
     }
@@ -73,12 +74,18 @@ impl Evaluator<'_> {
     }
 
     fn substitute_inside(&mut self, value: &Value, with: &Substitution<'_>) -> Eval<Value> {
+        match value {
+            Value::Term(term) if term.operands.is_empty() => {
+                Ok(self.replacement(term, with)?.unwrap_or_else(|| value.clone()))
+            }
+            _ => self.substitute_compound(value, with),
+        }
+    }
+
+    fn substitute_compound(&mut self, value: &Value, with: &Substitution<'_>) -> Eval<Value> {
         self.spend(1 + value.parts().len())?;
         self.deeper(|this| {
             let new = match value {
-                Value::Term(term) if term.operands.is_empty() => {
-                    return Ok(this.replacement(term, with)?.unwrap_or_else(|| value.clone()));
-                }
                 Value::Term(term) => return this.substitute_term(term, with),
                 Value::Bits(bits) => this.substitute_bits(&bits.items, with)?,
                 Value::List(list) => {
@@ -128,14 +135,13 @@ impl Evaluator<'_> {
         let Some(arguments) = with.arguments else { return Ok(None) };
         let Some(slot) = arguments.values.get(position) else { return Ok(None) };
         if let (None, Some(default)) = (slot.get(), &arguments.parameters[position].default) {
-            let value = self.substitute(default, with)?;
+            let value = self.deeper(|this| this.substitute(default, with))?;
             slot.get_or_init(|| value);
         }
         Ok(slot.get().cloned())
     }
 
     fn substitute_term(&mut self, term: &Term, with: &Substitution<'_>) -> Eval<Value> {
-        let mut operands = SmallVec::<[Value; 4]>::with_capacity(term.operands.len());
         let first = self.substitute(&term.operands[0], with)?;
         // What is not needed is not computed: it may be an error, or recur without end.
         match (&term.head, first.as_int()) {
@@ -144,12 +150,17 @@ impl Evaluator<'_> {
             }
             (Head::Operator(Operator::And), Some(0)) => return Ok(Value::Int(0)),
             (Head::Operator(Operator::Or), Some(-1)) => return Ok(Value::Int(-1)),
-            _ => operands.push(first),
+            _ if term.operands.len() == 1 => {
+                return self.apply(&term.head, &[first], &term.ty, term.place, with.stage);
+            }
+            _ => {}
         }
+        let mut operands = SmallVec::<[Value; 4]>::with_capacity(term.operands.len());
+        operands.push(first);
         for operand in &term.operands[1..] {
             operands.push(self.substitute(operand, with)?);
         }
-        self.apply(&term.head, operands, &term.ty, term.place, with.stage)
+        self.apply(&term.head, &operands, &term.ty, term.place, with.stage)
     }
 
     fn substitute_bits(&mut self, bits: &[Value], with: &Substitution<'_>) -> Eval<Value> {

@@ -24,7 +24,7 @@ impl Value {
         }
         match (self, ty) {
             (Self::Bit(_) | Self::Bits(_), Type::Int) => self.as_int().map(Self::Int),
-            (Self::Int(value @ (0 | 1)), Type::Bit) => Some(Self::Bit(*value == 1)),
+            (Self::Int(value @ (0 | 1)), Type::Bit) => Some(Self::Bit(*value)),
             (Self::Int(value), Type::Bits(width)) => {
                 let fits =
                     *width >= 64 || value >> width == 0 || *width > 0 && value >> (width - 1) == -1;
@@ -72,7 +72,7 @@ impl Value {
 
     pub fn bit(&self, index: u32) -> Value {
         match self {
-            Self::Int(value) => Self::Bit(index < 64 && value >> index & 1 == 1),
+            Self::Int(value) => Self::Bit(value.checked_shr(index).unwrap_or(0) & 1),
             Self::Bits(bits) => bits.items.get(index as usize).cloned().unwrap_or_default(),
             Self::Term(term) if term.ty != Type::Bit => {
                 Term::value(Head::Bit(index), Box::new([self.clone()]), Type::Bit, term.place)

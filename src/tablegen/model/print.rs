@@ -27,8 +27,7 @@ impl Display for Value {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
         match self {
             Self::Unset => f.write_str("?"),
-            Self::Bit(bit) => write!(f, "{}", u8::from(*bit)),
-            Self::Int(value) => write!(f, "{value}"),
+            Self::Bit(value) | Self::Int(value) => write!(f, "{value}"),
             Self::String(text) => write!(f, "\"{text}\""),
             Self::Code(text) => write!(f, "[{{{text}}}]"),
             Self::Bits(bits) => write!(f, "{{ {} }}", Commas(bits.items.iter().rev())),

@@ -7,11 +7,13 @@ use arcstr::ArcStr;
 
 use super::{Def, Free, Summary, Term, Type};
 
+/// Every payload is one machine word, so that a value travels in two registers.
 #[derive(Clone, Default)]
 pub enum Value {
     #[default]
     Unset,
-    Bit(bool),
+    /// 0 or 1.
+    Bit(i64),
     Int(i64),
     String(ArcStr),
     /// A string that was written, at least in part, as `[{ }]`.
@@ -133,13 +135,13 @@ impl Value {
         }
     }
 
+    #[inline]
     pub fn as_int(&self) -> Option<i64> {
         match self {
-            Self::Int(value) => Some(*value),
-            Self::Bit(bit) => Some((*bit).into()),
+            Self::Bit(value) | Self::Int(value) => Some(*value),
             Self::Bits(bits) if bits.items.len() <= 64 => {
                 bits.items.iter().rev().try_fold(0, |higher: i64, bit| match bit {
-                    Self::Bit(bit) => Some(higher << 1 | i64::from(*bit)),
+                    Self::Bit(bit) => Some(higher << 1 | bit),
                     _ => None,
                 })
             }
@@ -160,6 +162,7 @@ impl Value {
     }
 
     /// The values directly inside this one.
+    #[inline]
     pub fn parts(&self) -> &[Value] {
         match self {
             Self::Bits(sequence) | Self::List(sequence) => &sequence.items,
@@ -175,8 +178,7 @@ impl PartialEq for Value {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Unset, Self::Unset) => true,
-            (Self::Bit(a), Self::Bit(b)) => a == b,
-            (Self::Int(a), Self::Int(b)) => a == b,
+            (Self::Bit(a), Self::Bit(b)) | (Self::Int(a), Self::Int(b)) => a == b,
             (Self::String(a), Self::String(b)) | (Self::Code(a), Self::Code(b)) => a == b,
             (Self::Bits(a), Self::Bits(b)) | (Self::List(a), Self::List(b)) => {
                 Arc::ptr_eq(a, b) || a.items == b.items
@@ -199,8 +201,7 @@ impl Hash for Value {
         std::mem::discriminant(self).hash(state);
         match self {
             Self::Unset => {}
-            Self::Bit(bit) => bit.hash(state),
-            Self::Int(value) => value.hash(state),
+            Self::Bit(value) | Self::Int(value) => value.hash(state),
             Self::String(text) | Self::Code(text) => text.hash(state),
             Self::Bits(sequence) | Self::List(sequence) => sequence.items.hash(state),
             Self::Dag(dag) => (&dag.parts, &dag.names).hash(state),
