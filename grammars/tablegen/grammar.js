@@ -239,7 +239,7 @@ export default grammar({
     range: $ => seq($._value, choice(seq(choice('...', '-'), $._value), $.integer)),
 
     // After `foreach i =` the braces hold ranges instead of bits.
-    bits: $ => seq('{', optional(seq(commaSeparated($._piece), optional(','))), '}'),
+    bits: $ => seq('{', optional(commaSeparated($._piece)), '}'),
 
     list: $ => seq(
       '[',
@@ -288,7 +288,8 @@ export default grammar({
 
     string: _ => /"([^"\\\r\n]|\\[^\r\n])*"/,
 
-    code: _ => /\[\{([^}]|\}+[^}\]])*\}+\]/,
+    // As in LLVM, a `}` hides the character after it, so `}}]` does not end the block.
+    code: _ => /\[\{([^}]|\}[^\]])*\}\]/,
 
     operator: _ => /![a-zA-Z]+/,
 

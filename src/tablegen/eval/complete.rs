@@ -69,7 +69,6 @@ impl Evaluator<'_> {
             self.environment.records.iter().find(|listed| Arc::ptr_eq(&listed.body.def, def))
         });
         let first = first.map_or(draft.place, |listed| listed.place);
-        // Nobody knows which of the two a later statement means.
         self.environment.doubts.count += 1;
         let message = format!("`{name}` is already defined");
         let problem = Problem::new(&checks::DUPLICATE, draft.place, message);
@@ -154,7 +153,9 @@ impl Evaluator<'_> {
         let Some(position) = record.layout.position(name) else { return Ok(None) };
         let progress = record.progress.borrow()[position];
         match progress {
-            Progress::Waiting => self.deeper(|this| this.resolve_field(record, position, Progress::Started))?,
+            Progress::Waiting => {
+                self.deeper(|this| this.resolve_field(record, position, Progress::Started))?
+            }
             Progress::Started => return Ok(None),
             Progress::Done => {}
         }
@@ -177,9 +178,12 @@ impl Evaluator<'_> {
     }
 
     fn check_resolved(&mut self, layout: &Layout, values: &[Value]) -> Eval<()> {
-        let is_bit_of_field = |bit: &Value| {
-            matches!(bit.as_term(), Some(Term { head: Head::Bit(_), operands, .. })
-                if matches!(operands[0].as_term(), Some(Term { head: Head::Field(_), .. })))
+        let is_field =
+            |value: &Value| matches!(value.as_term(), Some(Term { head: Head::Field(_), .. }));
+        // Encodings refer to the bits of operands, which stay unset.
+        let is_bit_of_field = |bit: &Value| match bit.as_term() {
+            Some(Term { head: Head::Bit(_), operands, .. }) => is_field(&operands[0]),
+            _ => is_field(bit),
         };
         for (field, value) in layout.fields().iter().zip(values) {
             let unresolved = match value {

@@ -161,7 +161,9 @@ impl Evaluator<'_> {
     fn within_limits(&mut self, value: Value) -> Eval<Value> {
         let summary = value.summary();
         if summary.depth > limits::VALUE_DEPTH {
-            return Err(self.exceed(format!("a value nests more than {} deep", limits::VALUE_DEPTH)));
+            return Err(
+                self.exceed(format!("a value nests more than {} deep", limits::VALUE_DEPTH))
+            );
         }
         if summary.size > limits::VALUE_SIZE {
             self.reserve(summary.size.into())?;

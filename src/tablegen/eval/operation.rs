@@ -7,7 +7,7 @@ use super::{Eval, Evaluator};
 use crate::tablegen::checks;
 use crate::tablegen::model::{Free, Head, Lineage, Place, Term, Type, Value};
 use crate::tablegen::syntax::Operator::{self, *};
-use crate::tablegen::syntax::ast::{Expr, ExprKind, Operation};
+use crate::tablegen::syntax::ast::{Expr, ExprKind, Identifier, Operation};
 
 impl Evaluator<'_> {
     pub(super) fn operation(&mut self, operation: &Operation, place: Place) -> Eval<Value> {
@@ -190,6 +190,13 @@ impl Evaluator<'_> {
                     "expected a variable's name",
                 ));
             };
+            let field = self.record.as_ref().and_then(|record| record.draft.layout.field(name));
+            if field.is_some() || self.bound.iter().any(|outer| outer.name == *name) {
+                let first = field.map(|field| field.place);
+                return Err(
+                    self.duplicate(&Identifier { span: variable.span, text: name.clone() }, first)
+                );
+            }
             let head = Head::Bound(self.bound.len() as u32, name.clone());
             let value = Ok(Term::variable(head, ty, self.place(variable.span)));
             self.bound.push(Local { name: name.clone(), value });

@@ -195,12 +195,13 @@ impl Evaluator<'_> {
 
     fn multiclass_statement(&mut self, multiclass: &ast::Multiclass) -> Eval<Binding> {
         let place = self.site;
-        let name = self.declare_name_variable();
-        let mut parameters = Vec::new();
-        let declared = multiclass.parameters.iter().enumerate();
-        for (position, declaration) in declared {
-            parameters.push(self.parameter(position, declaration));
+        if multiclass.body.is_empty() && multiclass.parents.is_empty() {
+            return Err(self.fail_at(&checks::SYNTAX, place.span, "a multiclass cannot be empty"));
         }
+        let name = self.declare_name_variable();
+        let declared = multiclass.parameters.iter().enumerate();
+        let parameters: Vec<_> =
+            declared.map(|(position, it)| self.parameter(position, it)).collect();
         let mut entries = Vec::new();
         for parent in &multiclass.parents {
             if self.expand_multiclass(parent, &name, false, &mut entries).is_err() {
@@ -208,6 +209,7 @@ impl Evaluator<'_> {
             }
         }
         self.open_multiclass = Some(entries);
+        self.open_scope();
         self.statements(&multiclass.body);
         let entries = self.open_multiclass.take().unwrap_or_default();
         let parameters = parameters.into_iter().collect::<Eval<_>>()?;

@@ -118,3 +118,12 @@ pub fn is_keyword(word: &str) -> bool {
         || matches!(word, "bit" | "bits" | "code" | "dag" | "int" | "list" | "string")
         || matches!(word, "else" | "false" | "field" | "in" | "then" | "true")
 }
+
+/// Likewise it takes `0x1f` for a name wherever no number can stand.
+pub fn is_prefixed_number(word: &str) -> bool {
+    match word.as_bytes() {
+        [b'0', b'x', first, ..] => first.is_ascii_hexdigit(),
+        [b'0', b'b', first, ..] => matches!(first, b'0' | b'1'),
+        _ => false,
+    }
+}

@@ -241,6 +241,9 @@ impl<'a, 't> Lowering<'a, 't> {
         if kind::is_keyword(text) {
             return Err(syntax_error(span, format!("unexpected keyword `{text}`")));
         }
+        if kind::is_prefixed_number(text) {
+            return Err(syntax_error(span, "expected a name, found a number"));
+        }
         Ok(self.intern(text))
     }
 

@@ -17,6 +17,7 @@ macro_rules! operators {
             pub fn from_name(name: &str) -> Option<Self> {
                 match name {
                     $($name => Some(Self::$variant),)+
+                    // The names in older releases.
                     "!getop" => Some(Self::GetDagOp),
                     "!setop" => Some(Self::SetDagOp),
                     _ => None,

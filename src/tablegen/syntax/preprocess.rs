@@ -156,7 +156,8 @@ impl Preprocessor<'_> {
         use DirectiveKind::*;
         let Directive { kind, span, .. } = directive;
         let is_active = reading.is_active();
-        if matches!(kind, Define | Ifdef | Ifndef) && name.is_empty() && is_active {
+        let has_name = name.starts_with(|first: char| !first.is_ascii_digit());
+        if matches!(kind, Define | Ifdef | Ifndef) && !has_name && is_active {
             reading.syntax_error(span, "expected the name of a macro");
         }
         match kind {

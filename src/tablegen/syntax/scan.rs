@@ -1,6 +1,6 @@
 //! Just enough lexing to find directives and includes, and to skip comments, strings and code.
 
-use memchr::{memchr2, memmem};
+use memchr::{memchr, memchr2};
 
 use crate::base::Span;
 
@@ -172,8 +172,15 @@ fn block_comment_end(bytes: &[u8], start: usize) -> Option<usize> {
     Some(at)
 }
 
+/// As in LLVM, a `}` hides the character after it, so `}}]` does not end the block.
 pub fn code_end(bytes: &[u8], start: usize) -> Option<usize> {
-    memmem::find(&bytes[start + 2..], b"}]").map(|length| start + length + 4)
+    let mut at = start + 2;
+    loop {
+        at += memchr(b'}', &bytes[at..])? + 2;
+        if *bytes.get(at - 1)? == b']' {
+            return Some(at);
+        }
+    }
 }
 
 /// Just past the closing quote, or the end of the line if there is none.

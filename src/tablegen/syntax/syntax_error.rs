@@ -11,9 +11,9 @@ use super::recover::tokens;
 /// What may be missing, in the order in which it is offered, each with text that stands for it.
 const EXPECTATIONS: &[(&str, &str)] = &[
     ("a statement", "foreach x = 0 in"),
-    ("a field or `let`", "int x; let x = 0;"),
+    ("a field, `let`", "int x; let x = 0;"),
     ("a value", "?"),
-    ("a type", "bits<1>"),
+    ("a type", "bits<1> x"),
     ("a name", "x"),
     ("a `$name`", "$x"),
     ("`in`", "in def"),
@@ -34,6 +34,7 @@ const LONGEST_EXPLAINED: usize = 16 << 10;
 /// The place and message of the first error in skeleton text that does not parse.
 pub(super) fn describe(text: &str) -> (Range<usize>, String) {
     let accepted = accepted_length(text);
+    let accepted = keyword_as_value(&text[..accepted]).unwrap_or(accepted);
     let expected = expected_after(&text[..accepted]);
     let Some(token) = tokens(&text[accepted..]).first().copied() else {
         let last = tokens(text).last().map_or(0..1, |token| token.range());
@@ -55,6 +56,14 @@ pub(super) fn describe(text: &str) -> (Range<usize>, String) {
     }
 }
 
+/// Where a value is missing, the parser takes the keyword after it for a name, and fails only later.
+fn keyword_as_value(text: &str) -> Option<usize> {
+    let tokens = tokens(text);
+    let mut pairs = tokens.iter().zip(tokens.iter().skip(1));
+    let found = pairs.find(|(a, b)| matches!((a.text, b.text), ("=" | ",", "in") | ("if", "then")));
+    found.map(|(_, keyword)| keyword.start)
+}
+
 fn expected_after(prefix: &str) -> Option<String> {
     if prefix.len() > LONGEST_EXPLAINED {
         return None;
@@ -65,6 +74,7 @@ fn expected_after(prefix: &str) -> Option<String> {
             names.push(*name);
             // What starts a statement, a value or a type also starts the later samples.
             if name.starts_with("a ") {
+                names.extend(is_viable(&format!("{prefix} }}")).then_some("`}`"));
                 break;
             }
         }
