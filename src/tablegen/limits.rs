@@ -18,7 +18,9 @@ pub const BITS_WIDTH: u32 = 1 << 16;
 pub const SUPERCLASSES: usize = 10_000;
 /// A step visits or makes about one value.
 pub const STATEMENT_STEPS: u64 = 32 << 20;
-pub const TOTAL_STEPS: u64 = 96 << 20;
+pub const TOTAL_STEPS: u64 = 512 << 20;
+/// The parts of all records, templates and variables.
+pub const KEPT_PARTS: u64 = 48 << 20;
 /// Findings for one statement, and syntax errors for one file.
 pub const FINDINGS: usize = 100;
 /// Unknown names for which a similar one is looked for, in one evaluation.

@@ -42,6 +42,7 @@ impl Evaluator<'_> {
         let default = value.as_ref().map(|default| {
             let value = self.expression(default)?;
             let ty = ty.as_ref().map_err(|failed| *failed)?;
+            self.spend_on_conversion(&value, ty)?;
             let cast = value.cast_for_field(ty, self.place(default.span));
             cast.map_err(|value| self.mismatch(default.span, &format!("`{ty}`"), &value))
         });
@@ -122,6 +123,7 @@ impl Evaluator<'_> {
         if value.is_a(ty) {
             return Ok(value);
         }
+        self.spend_on_conversion(&value, ty)?;
         let place = self.place(argument.value.span);
         value.cast(ty, place).ok_or_else(|| {
             let message = format!("expected `{ty}` for `{name}`, found {}", describe(&value));

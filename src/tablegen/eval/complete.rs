@@ -8,6 +8,7 @@ use arcstr::ArcStr;
 use rustc_hash::FxBuildHasher;
 
 use super::arguments::Arguments;
+use super::budget::RECORD_STEPS;
 use super::draft::Draft;
 use super::environment::{Binding, Namespace};
 use super::problem::describe;
@@ -65,9 +66,14 @@ impl Evaluator<'_> {
         if !self.environment.table(Namespace::Def).contains_key(&name) {
             return Ok(name);
         }
-        let first = self.environment.def(&name).and_then(|def| {
-            self.environment.records.iter().find(|listed| Arc::ptr_eq(&listed.body.def, def))
-        });
+        // The search is slow, and of no use in a flood of errors.
+        let first = self
+            .environment
+            .def(&name)
+            .filter(|_| self.problems.len() < limits::FINDINGS)
+            .and_then(|def| {
+                self.environment.records.iter().find(|listed| Arc::ptr_eq(&listed.body.def, def))
+            });
         let first = first.map_or(draft.place, |listed| listed.place);
         self.environment.doubts.count += 1;
         let message = format!("`{name}` is already defined");
@@ -95,16 +101,14 @@ impl Evaluator<'_> {
     }
 
     fn instance_body(&mut self, hash: u64, call: &Call, arguments: &[Value]) -> Eval<Arc<Body>> {
-        /// What an instance costs besides its fields.
-        const INSTANCE_STEPS: usize = 32;
-        self.spend(INSTANCE_STEPS)?;
+        self.spend(RECORD_STEPS)?;
         self.check_instance_depth(self.budget.instance_depth)?;
         let Some(Binding::Class(class)) = self.read(Namespace::Class, &call.class)? else {
             return Err(self.fail_silently());
         };
         let given = call.positions.iter().copied().zip(arguments.iter().cloned());
         let mut draft = Draft::new(Value::Unset, self.site);
-        self.inherit(&mut draft, &class, Ok(&Arguments::new(&class.parameters, given)))?;
+        self.inherit(&mut draft, &class, Ok(&Arguments::new(&class.parameters, given)));
         // Only the fields that someone reads need a value.
         self.complete(Def::instance(hash, class.lineage.clone()), draft, false)
     }
@@ -141,7 +145,9 @@ impl Evaluator<'_> {
             self.check_resolved(&layout, &values)?;
         }
         assertions.iter().for_each(|assertion| self.check_assertion(assertion));
-        Ok(Body::new(def, layout, values.into()))
+        let body = Body::new(def, layout, values.into());
+        self.budget.keep(&body);
+        Ok(body)
     }
 
     /// `None` if the field is unset, or if it is needed to compute itself.

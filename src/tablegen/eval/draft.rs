@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 use arcstr::ArcStr;
 
 use super::arguments::Arguments;
+use super::budget::FIELD_STEPS;
 use super::problem::describe;
 use super::substitute::Substitution;
 use super::{Eval, Evaluator, Failed, Problem};
@@ -54,11 +55,6 @@ impl Draft {
         }
     }
 
-    pub fn add_field(&mut self, field: Field, value: Value) {
-        Arc::make_mut(&mut self.layout).push(field);
-        self.values.push(value);
-    }
-
     pub fn mark_partial(&mut self) {
         (self.has_failed, self.is_partial) = (true, true);
     }
@@ -71,20 +67,21 @@ impl Evaluator<'_> {
         draft: &mut Draft,
         class: &Class,
         arguments: Eval<&Arguments<'_>>,
-    ) -> Eval<()> {
+    ) {
         if draft.lineage.all.len() + class.lineage.all.len() > limits::SUPERCLASSES {
             draft.mark_partial();
-            return Err(
-                self.exceed(format!("there are more than {} superclasses", limits::SUPERCLASSES))
-            );
+            self.exceed(format!("there are more than {} superclasses", limits::SUPERCLASSES));
+            return;
         }
         if draft.lineage.contains(&class.name) {
             let message = format!("`{}` is already a superclass", class.name);
             draft.has_failed = true;
-            return Err(self.fail(Problem::new(&checks::DUPLICATE, self.site, message)));
+            self.fail(Problem::new(&checks::DUPLICATE, self.site, message));
+            return;
         }
         draft.lineage = draft.lineage.extended(&class.lineage);
         let values = arguments.and_then(|arguments| {
+            self.spend(draft.lineage.all.len() / 2)?;
             let name = Some(&draft.name).filter(|name| !name.is_unset());
             let substitution = Substitution::of_template(arguments, name).in_record();
             for assertion in &class.assertions {
@@ -102,18 +99,18 @@ impl Evaluator<'_> {
             }
         }
         draft.has_failed |= verdict.is_err();
-        verdict
+    }
+
+    pub(super) fn add_field(&mut self, draft: &mut Draft, field: Field, value: Value) -> Eval<()> {
+        let copied = if Arc::strong_count(&draft.layout) > 1 { draft.values.len() } else { 0 };
+        Arc::make_mut(&mut draft.layout).push(field);
+        draft.values.push(value);
+        self.spend((1 + copied) * FIELD_STEPS)
     }
 
     fn merge_field(&mut self, draft: &mut Draft, field: &Field, value: Value) -> Eval<()> {
         let Some(position) = draft.layout.position(&field.name) else {
-            self.spend(if Arc::strong_count(&draft.layout) > 1 {
-                4 * draft.values.len()
-            } else {
-                4
-            })?;
-            draft.add_field(field.clone(), value);
-            return Ok(());
+            return self.add_field(draft, field.clone(), value);
         };
         let first = &draft.layout.fields()[position];
         draft.values[position] = value.cast_for_field(&first.ty, field.place).map_err(|_| {
@@ -166,9 +163,7 @@ impl Evaluator<'_> {
             let message = format!("`{name}` is set to itself");
             return Err(self.fail(Problem::new(&checks::UNRESOLVED, *value_place, message)));
         }
-        if let Type::Bits(width) = field.ty {
-            self.spend(width as usize)?;
-        }
+        self.spend_on_conversion(value, &field.ty)?;
         let cast = value.clone().cast_for_field(&field.ty, *value_place);
         draft.values[position] = cast.map_err(|_| self.misfit(field, &field.ty, assignment))?;
         Ok(())
@@ -219,7 +214,8 @@ impl Evaluator<'_> {
         let ty = Type::Bits(bits.len() as u32);
         let new =
             value.cast(&ty, *value_place).ok_or_else(|| self.misfit(field, &ty, assignment))?;
-        self.spend(width as usize)?;
+        self.spend(width as usize / 4)?;
+        self.spend_on_bits(&new, bits.len())?;
         let mut merged: Vec<_> = (0..width).map(|index| old.bit(index)).collect();
         for (index, &bit) in bits.iter().enumerate() {
             merged[bit as usize] = new.bit(index as u32);

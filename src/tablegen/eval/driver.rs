@@ -9,7 +9,6 @@ use super::environment::{Environment, Listed, Namespace};
 use super::trace::Outcome;
 use super::{Evaluator, Position, Problem};
 use crate::base::{Cancel, Cancelled, Span};
-use crate::tablegen::limits;
 use crate::tablegen::model::Def;
 use crate::tablegen::syntax::ast::{Doubt, Item, NodeKind, StatementId};
 use crate::tablegen::syntax::{Inclusion, ParseQueue, Target};
@@ -99,7 +98,7 @@ impl Evaluator<'_> {
 
     fn items(&mut self, inclusion: usize, items: &[Item], is_nested: bool) {
         for item in items {
-            if self.cancel.check().is_err() || self.budget.steps >= limits::TOTAL_STEPS {
+            if self.cancel.check().is_err() || self.budget.is_spent() {
                 return;
             }
             let statement = &item.statement;
@@ -109,8 +108,9 @@ impl Evaluator<'_> {
                 statement: statement.id,
                 digest: statement.digest,
             };
-            if !is_nested {
-                self.renew_budget();
+            self.site = self.place(statement.node.span);
+            if !is_nested && self.renew_budget().is_err() {
+                return;
             }
             let run_block = |this: &mut Self, block| {
                 // Blocks nest across includes, beyond the limit on one file.
@@ -148,23 +148,24 @@ impl Evaluator<'_> {
         if let Some(outcome) =
             self.previous.and_then(|previous| previous.outcomes.get(&statement.id))
             && outcome.context_before == context_before
-            && self.budget.steps + outcome.steps < limits::TOTAL_STEPS
             && self.environment.replay(&outcome.trace)
         {
             if let Some(context) = &outcome.context_after {
                 self.context = context.clone();
             }
-            self.budget.steps += outcome.steps;
+            self.budget.charge(outcome.cost);
             self.outcomes.insert(statement.id, outcome.clone());
             return;
         }
         self.evaluated_count += 1;
-        let first_step = self.budget.steps;
         let ((), trace) = self.traced(evaluate);
+        let context_after = (self.context.id != context_before).then(|| self.context.clone());
+        if context_after.is_some() {
+            self.budget.keep_all();
+        }
         if !trace.is_volatile {
-            let context_after = (self.context.id != context_before).then(|| self.context.clone());
-            let steps = self.budget.steps - first_step;
-            let outcome = Outcome { trace, context_before, context_after, steps };
+            let outcome =
+                Outcome { trace, context_before, context_after, cost: self.budget.cost() };
             self.outcomes.insert(statement.id, Arc::new(outcome));
         }
     }

@@ -2,6 +2,7 @@
 
 use arcstr::ArcStr;
 
+use super::budget::RECORD_STEPS;
 use super::draft::Draft;
 use super::substitute::Substitution;
 use super::{Eval, Evaluator};
@@ -196,9 +197,7 @@ impl Evaluator<'_> {
     }
 
     fn substitute_draft(&mut self, draft: &Draft, substitution: &Substitution<'_>) -> Eval<Draft> {
-        /// What a def costs besides its fields.
-        const DEF_STEPS: usize = 24;
-        self.spend(DEF_STEPS)?;
+        self.spend(RECORD_STEPS)?;
         let substitution = substitution.in_record();
         let mut new = Draft {
             name: self.substitute(&draft.name, &substitution)?,

@@ -163,6 +163,7 @@ impl Evaluator<'_> {
         for (value, part) in self.expressions(parts.iter())?.iter().zip(parts).rev() {
             if let Type::Bits(width) = value.ty() {
                 self.reserve(bits.len() as u64 + u64::from(width))?;
+                self.spend_on_bits(value, width as usize)?;
                 bits.extend((0..width).map(|index| value.bit(index)));
             } else {
                 let bit = value.cast(&Type::Bit, self.place(part.span));
@@ -262,6 +263,7 @@ impl Evaluator<'_> {
             let message = format!("`{}` has no bit {beyond}", Brief(&value));
             return Err(self.fail_at(&checks::INVALID_OPERATION, whole.span, message));
         }
+        self.spend_on_bits(&value, positions.len())?;
         Ok(Value::bits(positions.iter().rev().map(|&position| value.bit(position as u32))))
     }
 

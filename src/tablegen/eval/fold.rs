@@ -9,6 +9,7 @@ use std::sync::Arc;
 use arcstr::ArcStr;
 use smallvec::SmallVec;
 
+use super::budget::TERM_STEPS;
 use super::problem::describe;
 use super::substitute::Stage;
 use super::{Eval, Evaluator};
@@ -32,8 +33,6 @@ impl Evaluator<'_> {
         let value = match self.fold(head, operands, ty, place, stage)? {
             Some(value) => value,
             None => {
-                /// A term takes the memory of this many values.
-                const TERM_STEPS: usize = 8;
                 self.spend(TERM_STEPS)?;
                 Term::value(head.clone(), operands.into(), ty.clone(), place)
             }
@@ -192,7 +191,7 @@ impl Evaluator<'_> {
                 }
             }
             _ => {
-                self.spend(operand.parts().len())?;
+                self.spend_on_conversion(operand, ty)?;
                 operand.converted(ty)
             }
         })

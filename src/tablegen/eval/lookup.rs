@@ -166,6 +166,10 @@ impl Evaluator<'_> {
         doubts.count += 1;
         match doubt {
             Doubt::Name(name) => drop(doubts.names.insert(name.clone())),
+            // Each unknown name is searched for every fragment, so many make way for the empty one.
+            Doubt::DefsContaining(_) if doubts.def_fragments.len() >= limits::FINDINGS => {
+                doubts.def_fragments.insert(ArcStr::new());
+            }
             Doubt::DefsContaining(part) => drop(doubts.def_fragments.insert(part.clone())),
             Doubt::Everything => doubts.is_total = true,
             Doubt::Class(name) => {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use arcstr::ArcStr;
 
 use super::arguments::Arguments;
+use super::budget::FIELD_STEPS;
 use super::draft::{Assignment, Draft};
 use super::environment::{Binding, Namespace};
 use super::expand::Entry;
@@ -69,6 +70,7 @@ impl Evaluator<'_> {
             && own == name
         {
             let class = record.to_class().filter(|_| !record.draft.has_failed);
+            let class = class.filter(|class| self.spend(FIELD_STEPS * class.values.len()).is_ok());
             let binding = class.map_or(Binding::Failed, |class| Binding::Class(Arc::new(class)));
             self.bind(Namespace::Class, name, binding);
         }
@@ -113,11 +115,21 @@ impl Evaluator<'_> {
     }
 
     /// Lends out the open record's draft. Meanwhile no expression may be elaborated.
-    fn with_draft<T: Default>(&mut self, work: impl FnOnce(&mut Self, &mut Draft) -> T) -> T {
-        let Some(mut record) = self.record.take() else { return T::default() };
+    fn try_with_draft<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self, &mut Draft) -> Eval<T>,
+    ) -> Eval<T> {
+        let mut record = self.record.take().ok_or_else(|| self.fail_silently())?;
         let result = work(self, &mut record.draft);
         self.record = Some(record);
         result
+    }
+
+    fn with_draft(&mut self, work: impl FnOnce(&mut Self, &mut Draft)) {
+        if let Some(mut record) = self.record.take() {
+            work(self, &mut record.draft);
+            self.record = Some(record);
+        }
     }
 
     fn record_body(&mut self, body: &RecordBody) {
@@ -130,9 +142,8 @@ impl Evaluator<'_> {
             let arguments = self.arguments(parent, &class.parameters);
             let arguments = arguments.map(|given| Arguments::new(&class.parameters, given));
             self.site = self.place(parent.name.span);
-            self.with_draft(|this, draft| {
-                this.inherit(draft, &class, arguments.as_ref().map_err(|failed| *failed)).is_ok()
-            });
+            let arguments = arguments.as_ref().map_err(|failed| *failed);
+            self.with_draft(|this, draft| this.inherit(draft, &class, arguments));
             self.site = site;
         }
         self.with_draft(Self::apply_lets);
@@ -149,13 +160,9 @@ impl Evaluator<'_> {
             NodeKind::Override(binding) => {
                 let (name, place) = (&binding.name.text, self.place(binding.name.span));
                 let exists =
-                    self.with_draft(|this, it| this.field_position(it, name, place).is_ok());
-                let assignment = self.assignment(binding)?;
-                if exists {
-                    self.assign_in_open_record(&assignment)
-                } else {
-                    Err(self.fail_silently())
-                }
+                    self.try_with_draft(|this, draft| this.field_position(draft, name, place));
+                let assignment = exists.and(self.assignment(binding))?;
+                self.try_with_draft(|this, draft| this.assign(draft, &assignment))
             }
             NodeKind::Defvar { name, value } => self.declare_record_local(name, value),
             NodeKind::Include => {
@@ -172,10 +179,6 @@ impl Evaluator<'_> {
         }
     }
 
-    fn assign_in_open_record(&mut self, assignment: &Assignment) -> Eval<()> {
-        self.with_draft(|this, draft| Some(this.assign(draft, assignment))).unwrap_or(Ok(()))
-    }
-
     fn declare_field(&mut self, declaration: &Declaration) -> Eval<()> {
         let Declaration { has_field_keyword, ty, name, value } = declaration;
         if name.text == "NAME" {
@@ -183,29 +186,26 @@ impl Evaluator<'_> {
         }
         let ty = self.ty(ty);
         let place = self.place(name.span);
-        self.with_draft(|_, draft| {
-            let (name, has_field_keyword) = (name.text.clone(), *has_field_keyword);
-            if draft.layout.position(&name).is_none() {
-                let ty = ty.clone().unwrap_or(Type::Any);
-                draft.add_field(Field { name, ty, has_field_keyword, place }, Value::Unset);
-            }
-        });
-        self.assign_in_open_record(&Assignment {
+        let has_field_keyword = *has_field_keyword;
+        let unset = Assignment {
             name: name.text.clone(),
             name_place: place,
             bits: Vec::new(),
-            value_place: value.as_ref().map_or(place, |value| self.place(value.span)),
             value: Value::Unset,
+            value_place: place,
+        };
+        // Declaring an inherited field again keeps its type, and unsets it.
+        self.try_with_draft(|this, draft| {
+            if draft.layout.position(&name.text).is_none() {
+                let (name, ty) = (name.text.clone(), ty.clone().unwrap_or(Type::Any));
+                this.add_field(draft, Field { name, ty, has_field_keyword, place }, Value::Unset)?;
+            }
+            this.assign(draft, &unset)
         })?;
         if let Some(value) = value {
-            let assignment = Assignment {
-                name: name.text.clone(),
-                name_place: place,
-                bits: Vec::new(),
-                value_place: self.place(value.span),
-                value: self.expression(value)?,
-            };
-            self.assign_in_open_record(&assignment)?;
+            let (value_place, value) = (self.place(value.span), self.expression(value)?);
+            let assignment = Assignment { value, value_place, ..unset };
+            self.try_with_draft(|this, draft| this.assign(draft, &assignment))?;
         }
         ty.map(drop)
     }
@@ -274,7 +274,7 @@ impl Evaluator<'_> {
         Entry::for_each_draft(entries, &mut |draft| {
             // Defaults may mention `NAME`, so each record has its own.
             let arguments = given.clone().map(|given| Arguments::new(&class.parameters, given));
-            let _ = self.inherit(draft, &class, arguments.as_ref().map_err(|failed| *failed));
+            self.inherit(draft, &class, arguments.as_ref().map_err(|failed| *failed));
         });
     }
 }

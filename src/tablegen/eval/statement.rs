@@ -34,7 +34,7 @@ impl Evaluator<'_> {
     pub(super) fn statement(&mut self, node: &Node) {
         self.site = self.place(node.span);
         // A failure has been reported, and the next statement does not depend on it.
-        let _ = self.deeper(|this| this.try_statement(node));
+        let _ = self.spend(1).and_then(|()| self.deeper(|this| this.try_statement(node)));
     }
 
     fn try_statement(&mut self, node: &Node) -> Eval<()> {
@@ -46,12 +46,12 @@ impl Evaluator<'_> {
             NodeKind::Class { name, parameters, record } => {
                 self.template_statement(Namespace::Class, name, |this| {
                     this.class_statement(name, parameters, record)
-                })?;
+                });
             }
             NodeKind::Multiclass(multiclass) => {
                 self.template_statement(Namespace::Multiclass, &multiclass.name, |this| {
                     this.multiclass_statement(multiclass)
-                })?;
+                });
             }
             NodeKind::Def { name, record } => self.def_statement(node.span, name.as_ref(), record),
             NodeKind::Defm { name, parents } => self.defm(node.span, name.as_ref(), parents),
@@ -98,6 +98,8 @@ impl Evaluator<'_> {
     }
 
     fn context_mut(&mut self) -> &mut Context {
+        // This pays for the copy and for the searches of the scope. The next step sees a failure.
+        let _ = self.spend(2 * (self.context.locals.len() + self.context.lets.len()));
         let context = Arc::make_mut(&mut self.context);
         context.id = fresh_id();
         context
@@ -164,20 +166,17 @@ impl Evaluator<'_> {
         namespace: Namespace,
         name: &Identifier,
         elaborate: impl FnOnce(&mut Self) -> Eval<Binding>,
-    ) -> Eval<()> {
+    ) {
         self.site = self.place(name.span);
-        match self.read(namespace, &name.text) {
-            Ok(Some(Binding::Class(class))) if !class.is_declaration() => {
-                self.doubt_template(namespace, name);
-                return Err(self.duplicate(name, Some(class.place)));
-            }
-            Ok(Some(Binding::Multiclass(multiclass))) => {
-                self.doubt_template(namespace, name);
-                return Err(self.duplicate(name, Some(multiclass.place)));
-            }
-            _ => {}
-        }
-        let binding = if self.open_multiclass.is_some() || !self.open_bodies.is_empty() {
+        let first = match self.read(namespace, &name.text) {
+            Ok(Some(Binding::Class(class))) if !class.is_declaration() => Some(class.place),
+            Ok(Some(Binding::Multiclass(multiclass))) => Some(multiclass.place),
+            _ => None,
+        };
+        // Of two templates with one name, nobody knows which a later statement means: both fail.
+        let binding = if first.is_some() {
+            Err(self.duplicate(name, first))
+        } else if self.open_multiclass.is_some() || !self.open_bodies.is_empty() {
             let message =
                 "a class or multiclass cannot be inside a `multiclass`, `foreach` or `if`";
             Err(self.fail_at(&checks::MISPLACED, name.span, message))
@@ -185,12 +184,6 @@ impl Evaluator<'_> {
             self.scoped(elaborate)
         };
         self.bind(namespace, &name.text, binding.unwrap_or(Binding::Failed));
-        Ok(())
-    }
-
-    /// Of two templates with one name, nobody knows which a later statement means.
-    fn doubt_template(&mut self, namespace: Namespace, name: &Identifier) {
-        self.bind(namespace, &name.text, Binding::Failed);
     }
 
     fn multiclass_statement(&mut self, multiclass: &ast::Multiclass) -> Eval<Binding> {

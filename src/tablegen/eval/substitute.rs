@@ -177,6 +177,7 @@ impl Evaluator<'_> {
                 Some(known) => known,
                 None => (whole, self.substitute(whole, with)?),
             });
+            self.spend_on_bits(replaced, 1)?;
             new.push(match replaced.bit(index) {
                 // A def keeps its references to the unset bits of its fields.
                 Value::Unset if matches!(with.stage, Stage::Final(Some(_))) => bit.clone(),

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use arcstr::ArcStr;
 
+use super::budget::Cost;
 use super::environment::{
     ABSENT, Binding, Environment, Listed, Namespace, Slot, def_version, set_version,
 };
@@ -47,7 +48,7 @@ pub(super) struct Outcome {
     pub trace: Trace,
     pub context_before: u64,
     pub context_after: Option<Arc<Context>>,
-    pub steps: u64,
+    pub cost: Cost,
 }
 
 /// The one record that all uses of `Class<arguments>` share. It is reused apart from the statements
@@ -120,6 +121,9 @@ impl Evaluator<'_> {
         binding: Binding,
         version: u64,
     ) {
+        if namespace != Namespace::Counter {
+            self.budget.keep_all();
+        }
         let event = Event::Bind(Box::new((namespace, name.clone(), binding.clone(), version)));
         self.recording.trace.events.push(event);
         let slot = Slot { binding, version, reader: self.recording.id };

@@ -192,11 +192,8 @@ impl<'a> Splitter<'_, 'a> {
                 }
                 ";" if depth == 0 && !is_continued() => return at + 1,
                 _ if !starts_statement(text) => {}
-                _ if depth == 0 => {
-                    if !holds_statements || !matches!(self.text(at - 1), "in" | "then" | "else") {
-                        return at;
-                    }
-                }
+                _ if holds_statements && matches!(self.text(at - 1), "in" | "then" | "else") => {}
+                _ if depth == 0 => return at,
                 _ if starts_definition(text) && !holds_statements
                     || text == "class" && matches!(first, "foreach" | "multiclass") =>
                 {
