@@ -2,5 +2,7 @@
 //!
 //! Each module uses only those declared after it; see `docs/architecture.md`.
 
+pub mod tablegen;
+
 pub mod base;
 pub mod ir;
