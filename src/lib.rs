@@ -2,4 +2,6 @@
 //!
 //! Each module uses only those declared after it; see `docs/architecture.md`.
 
+pub mod registry;
+
 pub mod base;

@@ -1,0 +1,67 @@
+//! Finds passes by name.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
+use super::{FlagValue, PassDef, ToolFacts, ValueType};
+
+/// Every known pass and pipeline, and the flags of `mlir-opt`.
+#[derive(Clone, Debug, Default)]
+pub struct Passes {
+    by_name: BTreeMap<String, PassDef>,
+    upstream: FxHashSet<String>,
+    flags: BTreeMap<String, FlagValue>,
+}
+
+impl Passes {
+    /// A definition in `defs` wins over the tool's, and a later one over an earlier one.
+    pub fn new(defs: Vec<PassDef>, tool: ToolFacts) -> Self {
+        let upstream = tool.passes.iter().map(|pass| pass.name.clone()).collect();
+        let mut by_name = BTreeMap::new();
+        for mut pass in tool.passes.into_iter().chain(defs) {
+            refine_strings(&mut pass);
+            by_name.insert(pass.name.clone(), pass);
+        }
+        Self { by_name, upstream, flags: tool.flags }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&PassDef> {
+        self.by_name.get(name)
+    }
+
+    /// Sorted by name.
+    pub fn iter(&self) -> impl Iterator<Item = &PassDef> {
+        self.by_name.values()
+    }
+
+    /// Whether `mlir-opt` has a pass of this name, so that MLIR's version decides what it accepts.
+    pub fn is_upstream(&self, name: &str) -> bool {
+        self.upstream.contains(name)
+    }
+
+    /// A flag of `mlir-opt` that is not a pass, named without its dashes.
+    pub fn flag(&self, name: &str) -> Option<FlagValue> {
+        self.flags.get(name).copied()
+    }
+
+    /// Sorted. Empty when nothing is known of the tool.
+    pub fn flag_names(&self) -> impl Iterator<Item = &str> {
+        self.flags.keys().map(String::as_str)
+    }
+}
+
+/// Gives their real types to the options that are declared as strings and parsed by their pass.
+fn refine_strings(pass: &mut PassDef) {
+    for option in pass.options.iter_mut().filter(|option| option.value == ValueType::String) {
+        option.value = match (pass.name.as_str(), option.name.as_str()) {
+            ("composite-fixed-point-pass", "pipeline") => ValueType::Passes,
+            ("inline", "default-pipeline") => ValueType::UncheckedPasses,
+            ("map-memref-spirv-storage-class", "client-api") => {
+                ValueType::Enum(vec!["vulkan".to_owned(), "opencl".to_owned()])
+            }
+            _ => continue,
+        };
+        option.parsed_by_pass = true;
+    }
+}
