@@ -1,0 +1,41 @@
+//! What a pipeline is checked against.
+
+use crate::registry::pass::Passes;
+
+#[derive(Clone, Copy)]
+pub struct Environment<'a> {
+    pub passes: &'a Passes,
+    pub ops: &'a dyn Ops,
+    /// The MLIR version was assumed, so findings that another version could change are warnings.
+    pub assumed: bool,
+}
+
+/// What anchors need to know of ops. `None` is "unknown", which is never reported.
+pub trait Ops {
+    /// `Some(false)` only if every op of the dialect is known.
+    fn exists(&self, op: &str) -> Option<bool>;
+
+    /// Whether the op is isolated from above.
+    fn is_isolated(&self, op: &str) -> Option<bool>;
+
+    /// `interface` is a C++ class without namespaces, such as `FunctionOpInterface`.
+    fn implements(&self, op: &str, interface: &str) -> Option<bool>;
+
+    /// The op that a name which does not exist was probably meant to be.
+    fn nearest(&self, op: &str) -> Option<String>;
+}
+
+pub(crate) const MODULE: &str = "builtin.module";
+
+/// The program that a pipeline is given to.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tool {
+    /// It may have passes, options and flags that the registry lacks.
+    pub(crate) is_open: bool,
+    /// The top-level op of its input, if that is known.
+    pub(crate) root: Option<&'static str>,
+}
+
+impl Tool {
+    pub(crate) const MLIR_OPT: Self = Self { is_open: false, root: Some(MODULE) };
+}

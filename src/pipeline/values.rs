@@ -1,0 +1,147 @@
+//! Checks a pass's options and their values.
+
+use super::anchors::Place;
+use super::checks::{
+    IGNORED_OPTION_VALUE, INVALID_OPTION_VALUE, REPEATED_OPTION, UNKNOWN_PASS_OPTION,
+};
+use super::options::{self, Setting};
+use super::{Checker, NESTING_LIMIT, Named, Text, numbers};
+use crate::base::{Diagnostic, Severity, suggest};
+use crate::registry::pass::{PassDef, PassOption, Shape, ValueType};
+
+const BOOLS: [&str; 9] = ["", "true", "True", "TRUE", "1", "false", "False", "FALSE", "0"];
+
+impl Checker<'_> {
+    pub(super) fn options(&mut self, pass: &PassDef, text: Text, place: Place) {
+        let settings = options::settings(text);
+        for (index, setting) in settings.iter().enumerate() {
+            if self.is_full() {
+                return;
+            }
+            let Some(option) = self.option_named(pass, setting) else { continue };
+            let key = setting.key;
+            let next = settings[index + 1..].iter().find(|other| other.key.str == key.str);
+            if let (Shape::Scalar, Some(next)) = (option.shape, next) {
+                let message = format!("`{key}` is given again, so this value is not used");
+                let problem = Diagnostic::new(&REPEATED_OPTION, key.span(), message);
+                self.report(problem.related(next.key.span(), "given again here"));
+            }
+            match setting.value {
+                Some(_) if option.parsed_by_pass && next.is_some() => {}
+                Some(value) if value.has_hole() => {}
+                Some(value) if option.shape == Shape::Scalar || option.parsed_by_pass => {
+                    self.value(pass, option, value, place);
+                }
+                Some(list) => {
+                    for element in options::elements(list) {
+                        self.value(pass, option, element, place);
+                    }
+                }
+                None if matches!(option.value, ValueType::Bool | ValueType::Unknown) => {}
+                None => {
+                    let message = format!("`{key}` needs a value, as in `{key}=...`");
+                    self.report(Diagnostic::new(&INVALID_OPTION_VALUE, key.span(), message));
+                }
+            }
+        }
+    }
+
+    fn option_named<'p>(&mut self, pass: &'p PassDef, setting: &Setting) -> Option<&'p PassOption> {
+        let key = setting.key;
+        if let Some(option) = pass.option(key.str) {
+            let named = Named::Option { pass: pass.name.clone(), option: option.name.clone() };
+            self.mention(key, named);
+            return Some(option);
+        }
+        if !key.is_empty() && !key.has_hole() {
+            self.unknown_option(pass, key);
+        } else if let Some(value) = setting.value.filter(|_| key.is_empty()) {
+            let message = "this value is ignored: a space before `=` ends the option";
+            self.report(Diagnostic::new(
+                &IGNORED_OPTION_VALUE,
+                key.span().to(value.span()),
+                message,
+            ));
+        }
+        None
+    }
+
+    fn unknown_option(&mut self, pass: &PassDef, key: Text) {
+        let names = || pass.options.iter().map(|option| option.name.as_str());
+        let meant = suggest::nearest(key.str, names());
+        let advice = match meant {
+            Some(_) => String::new(),
+            None if pass.options.is_empty() => "; it takes none".to_owned(),
+            None if key.str.split(',').any(|part| pass.option(part).is_some()) => {
+                "; only spaces separate options".to_owned()
+            }
+            None if key.str.starts_with('{') => "; its options need no further braces".to_owned(),
+            None => format!("; expected {}", alternatives(names())),
+        };
+        let message = format!("`{}` has no option `{key}`{advice}", pass.name);
+        let mut problem = Diagnostic::new(&UNKNOWN_PASS_OPTION, key.span(), message);
+        // A project's pass may declare more options in C++ than in TableGen.
+        if self.tool.is_open && meant.is_none() && !self.env.passes.is_upstream(&pass.name) {
+            problem = problem.at_most(Severity::Warning);
+        }
+        self.report_version_dependent(problem.did_you_mean(meant));
+    }
+
+    fn value(&mut self, pass: &PassDef, option: &PassOption, value: Text, place: Place) {
+        match &option.value {
+            ValueType::String | ValueType::Unknown => {}
+            ValueType::Bool if BOOLS.contains(&value.str) => {}
+            ValueType::Bool => {
+                let problem = invalid(pass, option, value, "`true` or `false`");
+                self.report(problem.suggest(value.str, ["true", "false"]));
+            }
+            ValueType::Signed(_) | ValueType::Unsigned(_) => {
+                if let Some(expected) = unmet_integer(&option.value, value.str) {
+                    self.report(invalid(pass, option, value, &expected));
+                }
+            }
+            ValueType::Float if numbers::is_float(value.str) => {}
+            ValueType::Float => self.report(invalid(pass, option, value, "a number")),
+            ValueType::Enum(cases) if cases.iter().any(|case| case == value.str) => {}
+            ValueType::Enum(cases) => {
+                let expected = alternatives(cases.iter().map(String::as_str));
+                let problem = invalid(pass, option, value, &expected);
+                self.report_against(pass, problem.suggest(value.str, cases));
+            }
+            _ if place.depth >= NESTING_LIMIT => {}
+            ValueType::Pipeline => self.anchored(value, place.unknown()),
+            ValueType::Passes => self.unanchored(value, place.same_op()),
+            ValueType::UncheckedPasses => {
+                let ceiling = std::mem::replace(&mut self.ceiling, Severity::Warning);
+                self.unanchored(value, place.unknown());
+                self.ceiling = ceiling;
+            }
+        }
+    }
+}
+
+/// What `text` should have been, if it is no value of the integer type.
+fn unmet_integer(value_type: &ValueType, text: &str) -> Option<String> {
+    let range = value_type.range()?;
+    let Some(number) = numbers::integer(text) else { return Some("an integer".to_owned()) };
+    let allows_sign = *range.start() < 0 || !text.starts_with('-');
+    let fits = range.contains(&number) && allows_sign;
+    (!fits).then(|| format!("an integer from {} to {}", range.start(), range.end()))
+}
+
+fn invalid(pass: &PassDef, option: &PassOption, value: Text, expected: &str) -> Diagnostic {
+    let found = if value.is_empty() { "an empty value".to_owned() } else { format!("`{value}`") };
+    let mut message = format!("`{}` takes {expected}, not {found}", option.name);
+    if value.str.split([',', '=', '\t', '\n']).any(|part| pass.option(part.trim()).is_some()) {
+        message.push_str("; only spaces separate options");
+    }
+    Diagnostic::new(&INVALID_OPTION_VALUE, value.span(), message)
+}
+
+fn alternatives<'n>(names: impl Iterator<Item = &'n str>) -> String {
+    let quoted: Vec<_> = names.map(|name| format!("`{name}`")).collect();
+    match quoted.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
+        _ => quoted.concat(),
+    }
+}
