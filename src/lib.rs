@@ -2,6 +2,7 @@
 //!
 //! Each module uses only those declared after it; see `docs/architecture.md`.
 
+pub mod lit;
 pub mod pipeline;
 pub mod registry;
 

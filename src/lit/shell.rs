@@ -1,0 +1,163 @@
+//! Cuts a RUN line into commands and unquoted words.
+
+use std::iter::Peekable;
+use std::str::CharIndices;
+
+use super::mapped::Mapped;
+use crate::pipeline::Text;
+
+#[derive(Default)]
+pub(super) struct Command {
+    /// The program and its arguments, without `not`, `env` and redirections.
+    pub(super) words: Vec<Mapped>,
+    /// The test does not need it to succeed.
+    pub(super) may_fail: bool,
+}
+
+/// The commands of `line`, up to anything that cannot be followed: a subshell, an unclosed quote.
+pub(super) fn commands(line: &Mapped) -> Vec<Command> {
+    let mut lexer = Lexer { line, chars: line.as_str().char_indices().peekable() };
+    let mut commands = Vec::new();
+    let mut current = Command::default();
+    let mut is_redirected = false;
+    // The commands before this index are followed by `||` or ended by `;`.
+    let mut settled = 0;
+    loop {
+        match lexer.token() {
+            Token::Word(_) if is_redirected => is_redirected = false,
+            Token::Word(word) => current.push(word),
+            Token::Redirection => is_redirected = true,
+            Token::Unreadable => return commands,
+            Token::End => {
+                commands.push(current);
+                return commands;
+            }
+            separator @ (Token::Join | Token::Or | Token::Sequence) => {
+                commands.push(std::mem::take(&mut current));
+                if matches!(separator, Token::Or) {
+                    commands[settled..].iter_mut().for_each(|command| command.may_fail = true);
+                }
+                if !matches!(separator, Token::Join) {
+                    settled = commands.len();
+                }
+            }
+        }
+    }
+}
+
+impl Command {
+    fn push(&mut self, word: Mapped) {
+        let text = word.as_str();
+        if !self.words.is_empty() {
+            self.words.push(word);
+        } else if matches!(text, "not" | "!") {
+            self.may_fail = true;
+        } else if text != "env" && !text.starts_with('-') && !text.contains('=') {
+            self.words.push(word);
+        }
+    }
+}
+
+enum Token {
+    Word(Mapped),
+    /// `>`, `2>&1` and the like, up to the word that they lead to.
+    Redirection,
+    /// `|` or `&&`.
+    Join,
+    Or,
+    /// `;` or `&`.
+    Sequence,
+    Unreadable,
+    End,
+}
+
+struct Lexer<'a> {
+    line: &'a Mapped,
+    chars: Peekable<CharIndices<'a>>,
+}
+
+impl Lexer<'_> {
+    fn token(&mut self) -> Token {
+        while self.eat(char::is_whitespace) {}
+        if self.eat(|c| c == '|') {
+            return if self.eat(|c| c == '|') { Token::Or } else { Token::Join };
+        }
+        let is_ampersand = self.eat(|c| c == '&');
+        if self.eat(|c| c == '<' || c == '>') {
+            while self.eat(|c| matches!(c, '<' | '>' | '&')) {}
+            return Token::Redirection;
+        }
+        if is_ampersand {
+            return if self.eat(|c| c == '&') { Token::Join } else { Token::Sequence };
+        }
+        if self.eat(|c| c == ';') {
+            return Token::Sequence;
+        }
+        match self.chars.peek() {
+            None | Some((_, '#')) => Token::End,
+            // Inside a word, lit's own shell takes parentheses as ordinary characters.
+            Some((_, '(')) => Token::Unreadable,
+            Some(_) => self.word().map_or(Token::Unreadable, Token::Word),
+        }
+    }
+
+    fn word(&mut self) -> Option<Mapped> {
+        let mut word = Mapped::default();
+        let mut quote = None;
+        let ends_word = |c: char| c.is_whitespace() || matches!(c, '|' | '&' | ';' | '<' | '>');
+        while let Some((at, c)) = self.chars.next_if(|&(_, c)| quote.is_some() || !ends_word(c)) {
+            let mut keep =
+                |(at, c): (usize, char)| word.push_part(self.line, at..at + c.len_utf8());
+            match (quote, c) {
+                (None, '"' | '\'') => quote = Some(c),
+                (Some(open), _) if open == c => quote = None,
+                (Some('\''), _) => keep((at, c)),
+                (_, '\\') => {
+                    let escapes = |c| quote.is_none() || matches!(c, '"' | '\\' | '$' | '`');
+                    keep(self.chars.next_if(|&(_, c)| escapes(c)).unwrap_or((at, c)));
+                }
+                (_, '`') => {
+                    self.chars.find(|&(_, c)| c == '`')?;
+                    word.push_hole(self.line, at);
+                }
+                (_, '$') if self.skip_expansion()? => word.push_hole(self.line, at),
+                _ => word.push_part(self.line, at..at + c.len_utf8()),
+            }
+        }
+        quote.is_none().then_some(word)
+    }
+
+    /// Skips what follows a `$`, and tells whether the shell would expand it. `None` if unclosed.
+    fn skip_expansion(&mut self) -> Option<bool> {
+        for (opener, closer) in [('(', ')'), ('{', '}')] {
+            if self.eat(|c| c == opener) {
+                let mut depth = 1_usize;
+                self.chars.find(|&(_, c)| {
+                    depth = depth + usize::from(c == opener) - usize::from(c == closer);
+                    depth == 0
+                })?;
+                return Some(true);
+            }
+        }
+        let mut is_variable = false;
+        while self.eat(|c| c.is_ascii_alphanumeric() || c == '_') {
+            is_variable = true;
+        }
+        Some(is_variable)
+    }
+
+    fn eat(&mut self, wanted: impl Fn(char) -> bool) -> bool {
+        self.chars.next_if(|&(_, c)| wanted(c)).is_some()
+    }
+}
+
+/// Splits `-name`, `--name` or `--name=value`.
+pub(super) fn flag(word: &Mapped) -> Option<(Text<'_>, Option<Text<'_>>)> {
+    let text = Text::new(word.as_str());
+    let dashes = text.str.bytes().take(2).take_while(|&byte| byte == b'-').count();
+    let rest = text.skip(dashes);
+    if dashes == 0 || rest.is_empty() {
+        return None;
+    }
+    Some(rest.split_once('=').map_or((rest, None), |(name, value)| (name, Some(value))))
+}
