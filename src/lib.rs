@@ -5,5 +5,6 @@
 pub mod lit;
 pub mod pipeline;
 pub mod registry;
+pub mod tablegen;
 
 pub mod base;
