@@ -68,14 +68,15 @@ impl Checker<'_> {
 
     fn unknown_option(&mut self, pass: &PassDef, key: Text) {
         let names = || pass.options.iter().map(|option| option.name.as_str());
-        let meant = suggest::nearest(key.str, names());
+        let is_braced = key.str.starts_with('{');
+        let meant = suggest::nearest(key.str, names()).filter(|_| !is_braced);
         let advice = match meant {
             Some(_) => String::new(),
             None if pass.options.is_empty() => "; it takes none".to_owned(),
             None if key.str.split(',').any(|part| pass.option(part).is_some()) => {
                 "; only spaces separate options".to_owned()
             }
-            None if key.str.starts_with('{') => "; its options need no further braces".to_owned(),
+            None if is_braced => "; its options need no further braces".to_owned(),
             None => format!("; expected {}", alternatives(names())),
         };
         let message = format!("`{}` has no option `{key}`{advice}", pass.name);

@@ -1,9 +1,12 @@
 //! Passes and registered pipelines, from TableGen and from what `mlir-opt` prints about itself.
 
+mod cpp;
 mod model;
+mod records;
 mod table;
 mod tool;
 
 pub use model::{Anchor, PassDef, PassKind, PassOption, Shape, ValueType};
+pub use records::from_records;
 pub use table::Passes;
 pub use tool::{FlagValue, ToolFacts};

@@ -1,0 +1,7 @@
+//! Passes, pipelines and RUN lines, against the small registry in `fixtures/`.
+
+mod lit;
+mod pipelines;
+mod registry;
+mod robustness;
+mod support;
