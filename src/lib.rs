@@ -1,8 +1,10 @@
 //! A language server and linter for MLIR and TableGen.
 //!
-//! Each module uses only those declared after it; see `docs/architecture.md`.
-
-pub mod tablegen;
+//! The modules are layers, each of which uses only those below it; see `docs/architecture.md`.
 
 pub mod base;
 pub mod ir;
+pub mod lit;
+pub mod pipeline;
+pub mod registry;
+pub mod tablegen;

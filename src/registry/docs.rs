@@ -1,4 +1,4 @@
-//! Prose and places, which only real `.td` files supply.
+//! The prose and the place of a definition, which the bundled snapshot leaves out.
 
 use crate::base::Location;
 
