@@ -100,7 +100,8 @@ impl AffineExpr {
                 (terms, a.checked_add(b)?)
             }
             Self::Binary(AffineOp::Mul, sides) => {
-                let ([Self::Constant(factor), other] | [other, Self::Constant(factor)]) = &**sides else {
+                let ([Self::Constant(factor), other] | [other, Self::Constant(factor)]) = &**sides
+                else {
                     return None;
                 };
                 let (mut terms, constant) = other.linear()?;

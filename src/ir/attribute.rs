@@ -17,11 +17,21 @@ pub enum AttrKind {
     /// Locations are checked as they are read; nothing needs their content afterwards.
     Location,
     /// `value` is `None` if it needs more than 64 bits. Booleans are of type `i1`.
-    Integer { value: Option<i64>, ty: TypeId },
+    Integer {
+        value: Option<i64>,
+        ty: TypeId,
+    },
     /// `bits` are those of an `f64`; `None` if the literal was a bit pattern.
-    Float { bits: Option<u64>, ty: TypeId },
+    Float {
+        bits: Option<u64>,
+        ty: TypeId,
+    },
     /// `value` is `None` for a string too long to be worth keeping.
-    String { value: Option<Name>, length: u32, ty: TypeId },
+    String {
+        value: Option<Name>,
+        length: u32,
+        ty: TypeId,
+    },
     Type(TypeId),
     Array(SmallVec<[AttrId; 4]>),
     /// Sorted by key.
@@ -29,15 +39,25 @@ pub enum AttrKind {
     /// The root, then the nested names.
     SymbolRef(SmallVec<[Name; 4]>),
     /// `values` are kept for integers, unless there are very many.
-    DenseArray { element: TypeId, length: u32, values: Option<Dims> },
+    DenseArray {
+        element: TypeId,
+        length: u32,
+        values: Option<Dims>,
+    },
     Elements(Elements),
     AffineMap(Box<AffineMap>),
     /// Each result of the map is one constraint.
     IntegerSet(Box<AffineMap>),
-    Strided { strides: Dims, offset: i64 },
+    Strided {
+        strides: Dims,
+        offset: i64,
+    },
     Distinct(i64),
     /// `ty` is the type after a colon, or `none`.
-    Dialect { value: DialectValue, ty: TypeId },
+    Dialect {
+        value: DialectValue,
+        ty: TypeId,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -68,7 +88,14 @@ impl AttrId {
     /// What every context interns first, in the order of the constants above.
     pub(super) fn predefined() -> [AttrKind; 6] {
         let boolean = |value| AttrKind::Integer { value: Some(value), ty: TypeId::I1 };
-        [AttrKind::Unknown, AttrKind::Absent, AttrKind::Unit, AttrKind::Location, boolean(0), boolean(1)]
+        [
+            AttrKind::Unknown,
+            AttrKind::Absent,
+            AttrKind::Unit,
+            AttrKind::Location,
+            boolean(0),
+            boolean(1),
+        ]
     }
 }
 
@@ -185,7 +212,8 @@ impl<'a> Attr<'a> {
             AttrKind::DenseArray { values, .. } => values.clone(),
             AttrKind::Array(_) => self.items()?.map(Attr::integer).collect(),
             AttrKind::Elements(Elements { form: ElementsForm::Splat, ty, integers }) => {
-                let count = self.context.ty(*ty).element_count().filter(|&count| count <= 1 << 12)?;
+                let count =
+                    self.context.ty(*ty).element_count().filter(|&count| count <= 1 << 12)?;
                 Some(Dims::from_elem(*integers.as_ref()?.first()?, count as usize))
             }
             AttrKind::Elements(elements) => elements.integers.as_deref().map(Dims::from_slice),

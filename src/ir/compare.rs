@@ -37,7 +37,11 @@ impl Attr<'_> {
 impl Context {
     #[inline]
     pub fn same_type(&self, a: TypeId, b: TypeId) -> Option<bool> {
-        if a == b { (a != TypeId::UNKNOWN).then_some(true) } else { Comparison::new(self).types(a, b) }
+        if a == b {
+            (a != TypeId::UNKNOWN).then_some(true)
+        } else {
+            Comparison::new(self).types(a, b)
+        }
     }
 
     /// Compares layouts, encodings or memory spaces.
@@ -67,9 +71,10 @@ impl<'a> Comparison<'a> {
         match (self.context.type_kind(a), self.context.type_kind(b)) {
             (TypeKind::Complex(a), TypeKind::Complex(b)) => self.types(*a, *b),
             (TypeKind::Tuple(a), TypeKind::Tuple(b)) => self.lists(a, b, Self::types),
-            (TypeKind::Function { inputs: a, results: c }, TypeKind::Function { inputs: b, results: d }) => {
-                all([self.lists(a, b, Self::types), self.lists(c, d, Self::types)])
-            }
+            (
+                TypeKind::Function { inputs: a, results: c },
+                TypeKind::Function { inputs: b, results: d },
+            ) => all([self.lists(a, b, Self::types), self.lists(c, d, Self::types)]),
             (TypeKind::Shaped(a), TypeKind::Shaped(b)) => all([
                 Some((a.container, &a.shape, a.scalable) == (b.container, &b.shape, b.scalable)),
                 self.types(a.element, b.element),
@@ -96,9 +101,15 @@ impl<'a> Comparison<'a> {
         match (self.context.attr_kind(a), self.context.attr_kind(b)) {
             (Type(a), Type(b)) => self.types(*a, *b),
             (Array(a), Array(b)) => self.lists(a, b, Self::attrs),
-            (Dictionary(a), Dictionary(b)) => self.lists(a, b, |this, a, b| {
-                if a.0 == b.0 { this.attrs(a.1, b.1) } else { Some(false) }
-            }),
+            (Dictionary(a), Dictionary(b)) => {
+                self.lists(
+                    a,
+                    b,
+                    |this, a, b| {
+                        if a.0 == b.0 { this.attrs(a.1, b.1) } else { Some(false) }
+                    },
+                )
+            }
             (AffineMap(a), AffineMap(b)) | (IntegerSet(a), IntegerSet(b)) => a.same(b),
             (Dialect { value: a, .. }, Dialect { value: b, .. }) => self.dialect_values(a, b),
             // Different literals can round or expand to one value.

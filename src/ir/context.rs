@@ -40,7 +40,8 @@ pub struct Context {
 
 impl Default for Context {
     fn default() -> Self {
-        let context = Self { names: Interner::new(), types: Interner::new(), attrs: Interner::new() };
+        let context =
+            Self { names: Interner::new(), types: Interner::new(), attrs: Interner::new() };
         context.name("");
         for kind in TypeId::predefined() {
             context.make_type(kind);

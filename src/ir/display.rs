@@ -176,9 +176,11 @@ impl<'a> Printer<'a> {
             (None, Some(parameters)) => {
                 // A lone zero is by far most often a default, as the address space of a pointer is.
                 let is_default = |&id: &AttrId| {
-                    id == AttrId::ABSENT || parameters.len() == 1 && self.context.attr(id).integer() == Some(0)
+                    id == AttrId::ABSENT
+                        || parameters.len() == 1 && self.context.attr(id).integer() == Some(0)
                 };
-                let shown: Vec<_> = parameters.iter().copied().filter(|id| !is_default(id)).collect();
+                let shown: Vec<_> =
+                    parameters.iter().copied().filter(|id| !is_default(id)).collect();
                 if shown.is_empty() { Ok(()) } else { self.list(("<", ">"), &shown, Self::attr) }
             }
             (None, None) => self.write_str("<...>"),
@@ -196,7 +198,9 @@ impl<'a> Printer<'a> {
     fn attr(&mut self, id: AttrId) -> fmt::Result {
         let context = self.context;
         match context.attr_kind(id) {
-            _ if id == AttrId::TRUE || id == AttrId::FALSE => write!(self, "{}", id == AttrId::TRUE),
+            _ if id == AttrId::TRUE || id == AttrId::FALSE => {
+                write!(self, "{}", id == AttrId::TRUE)
+            }
             AttrKind::Unknown | AttrKind::Absent => self.write_str("?"),
             AttrKind::Unit => self.write_str("unit"),
             AttrKind::Location => self.write_str("loc(...)"),
@@ -218,10 +222,12 @@ impl<'a> Printer<'a> {
             }
             AttrKind::Type(ty) => self.ty(*ty),
             AttrKind::Array(items) => self.list(("[", "]"), items, Self::attr),
-            AttrKind::Dictionary(entries) => self.list(("{", "}"), entries, |this, (key, value)| {
-                write!(this, "{} = ", context.text(key))?;
-                this.attr(value)
-            }),
+            AttrKind::Dictionary(entries) => {
+                self.list(("{", "}"), entries, |this, (key, value)| {
+                    write!(this, "{} = ", context.text(key))?;
+                    this.attr(value)
+                })
+            }
             AttrKind::SymbolRef(path) => {
                 let names: Vec<_> = path.iter().map(|&name| context.text(name)).collect();
                 write!(self, "@{}", names.join("::@"))

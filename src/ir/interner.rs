@@ -47,7 +47,8 @@ impl<T: Hash + Eq> Interner<T> {
     {
         let hash = FxBuildHasher.hash_one(key.borrow());
         let recent = &self.recent[(hash >> 32) as usize % RECENT];
-        let is_key = |id: u32| self.values.get(id as usize).is_some_and(|v| v.borrow() == key.borrow());
+        let is_key =
+            |id: u32| self.values.get(id as usize).is_some_and(|v| v.borrow() == key.borrow());
         let guess = recent.load(Ordering::Relaxed);
         if is_key(guess) {
             return guess;

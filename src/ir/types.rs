@@ -23,7 +23,10 @@ pub enum TypeKind {
     Float(FloatKind),
     Complex(TypeId),
     Tuple(TypeList),
-    Function { inputs: TypeList, results: TypeList },
+    Function {
+        inputs: TypeList,
+        results: TypeList,
+    },
     Shaped(Shaped),
     Dialect(DialectValue),
 }
@@ -197,7 +200,9 @@ impl<'a> Type<'a> {
 
     /// The product of a static shape.
     pub fn element_count(self) -> Option<i64> {
-        self.shape()?.iter().try_fold(1i64, |count, &size| count.checked_mul((size >= 0).then_some(size)?))
+        self.shape()?
+            .iter()
+            .try_fold(1i64, |count, &size| count.checked_mul((size >= 0).then_some(size)?))
     }
 
     /// The element type of a tensor, memref, vector or complex.

@@ -7,6 +7,7 @@ pub mod checks;
 mod environment;
 mod numbers;
 mod options;
+mod registry_ops;
 mod syntax;
 mod text;
 mod values;

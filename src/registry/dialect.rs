@@ -75,9 +75,11 @@ impl Dialect {
         self.incomplete |= other.incomplete;
         let mut moved = vec![None; other.constraints.len()];
         let mut adopt = |this: &mut Self, id: &mut ConstraintId| {
-            *id = *moved[id.0 as usize].get_or_insert_with(|| this.intern(other.constraint(*id).clone()));
+            *id = *moved[id.0 as usize]
+                .get_or_insert_with(|| this.intern(other.constraint(*id).clone()));
         };
-        let mut ops: Vec<_> = other.ops.iter().filter(|op| self.op(&op.name).is_none()).cloned().collect();
+        let mut ops: Vec<_> =
+            other.ops.iter().filter(|op| self.op(&op.name).is_none()).cloned().collect();
         ops.iter_mut().flat_map(OpDef::constraints_mut).for_each(|id| adopt(self, id));
         let [mut types, mut attrs] = [ValueKind::Type, ValueKind::Attr].map(|kind| {
             let new = other.values(kind).iter().filter(|def| self.value(kind, &def.name).is_none());

@@ -116,7 +116,12 @@ pub enum Relation {
     SameType(Vec<Slot>),
     /// The type of `to` is `transform` of the type of `from`, or is only compatible with it in
     /// some way if not `exact`.
-    Derived { from: Slot, to: Slot, transform: Expr, exact: bool },
+    Derived {
+        from: Slot,
+        to: Slot,
+        transform: Expr,
+        exact: bool,
+    },
     Holds {
         predicate: Expr,
         #[serde(skip)]
@@ -201,7 +206,8 @@ impl OpDef {
     }
 
     pub(super) fn constraints_mut(&mut self) -> impl Iterator<Item = &mut ConstraintId> {
-        let groups = self.operands.iter_mut().chain(&mut self.results).map(|group| &mut group.constraint);
+        let groups =
+            self.operands.iter_mut().chain(&mut self.results).map(|group| &mut group.constraint);
         groups.chain(self.attributes.iter_mut().map(|attribute| &mut attribute.constraint))
     }
 }

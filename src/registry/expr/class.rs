@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::Environment;
-use crate::ir::{Attr, AttrKind, Container, ElementsForm, FloatKind, Signedness, Type, TypeId, TypeKind};
+use crate::ir::{
+    Attr, AttrKind, Container, ElementsForm, FloatKind, Signedness, Type, TypeId, TypeKind,
+};
 use crate::registry::ValueKind;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,7 +68,9 @@ impl Class {
         let kind = ty.known()?.kind();
         if let TypeKind::Dialect(value) = kind {
             let name = ty.context.text(value.name);
-            let declares = |interface| Some(environment.definition(ValueKind::Type, name)?.has_trait(interface));
+            let declares = |interface| {
+                Some(environment.definition(ValueKind::Type, name)?.has_trait(interface))
+            };
             return match self {
                 Self::Shaped => declares("ShapedType"),
                 Self::AnyFloat => declares("FloatType"),
@@ -78,7 +82,8 @@ impl Class {
         }
         let integer = |wanted: Option<Signedness>, width: &Option<u32>| {
             ty.integer().is_some_and(|(signedness, actual)| {
-                wanted.is_none_or(|wanted| wanted == signedness) && width.is_none_or(|width| width == actual)
+                wanted.is_none_or(|wanted| wanted == signedness)
+                    && width.is_none_or(|width| width == actual)
             })
         };
         let (container, ranked) = (ty.container(), ty.shape().is_some());
@@ -90,7 +95,9 @@ impl Class {
             Self::Signed(width) => integer(Some(Signedness::Signed), width),
             Self::Unsigned(width) => integer(Some(Signedness::Unsigned), width),
             Self::AnyFloat => ty.is_float(),
-            Self::Float(keyword) => matches!(kind, TypeKind::Float(float) if float.keyword() == keyword),
+            Self::Float(keyword) => {
+                matches!(kind, TypeKind::Float(float) if float.keyword() == keyword)
+            }
             Self::Index => ty.is_index(),
             Self::None => ty.id == TypeId::NONE,
             Self::Complex => matches!(kind, TypeKind::Complex(_)),
@@ -106,7 +113,9 @@ impl Class {
             Self::Vector => ty.is_vector(),
             Self::FixedVector => ty.is_vector() && !scalable,
             Self::ScalableVector => scalable,
-            Self::ValueSemantics => matches!(container, Some(Container::Tensor | Container::Vector)),
+            Self::ValueSemantics => {
+                matches!(container, Some(Container::Tensor | Container::Vector))
+            }
             Self::Trait(_) => return None,
             _ => false,
         })
@@ -126,7 +135,9 @@ impl Class {
             };
         }
         let dense = match kind {
-            AttrKind::Elements(elements) if matches!(elements.form, ElementsForm::Dense | ElementsForm::Splat) => {
+            AttrKind::Elements(elements)
+                if matches!(elements.form, ElementsForm::Dense | ElementsForm::Splat) =>
+            {
                 Some(attr.context.ty(elements.ty).element())
             }
             _ => None,
@@ -134,13 +145,17 @@ impl Class {
         Some(match (self, kind) {
             (Self::Any, _) => true,
             (Self::Trait(_), _) => return None,
-            (Self::BoolAttr, AttrKind::Integer { ty, .. }) => attr.context.ty(*ty).known()?.id == TypeId::I1,
+            (Self::BoolAttr, AttrKind::Integer { ty, .. }) => {
+                attr.context.ty(*ty).known()?.id == TypeId::I1
+            }
             (Self::FlatSymbolRefAttr, AttrKind::SymbolRef(path)) => path.len() == 1,
             (Self::DenseArrayAttr(wanted), AttrKind::DenseArray { element, .. }) => {
                 wanted.as_deref().is_none_or(|keyword| scalar_type(keyword) == Some(*element))
             }
             (Self::DenseElementsAttr, _) => dense.is_some(),
-            (Self::DenseIntElementsAttr, _) if dense.is_some() => dense?.map(|ty| ty.is_integer() || ty.is_index())?,
+            (Self::DenseIntElementsAttr, _) if dense.is_some() => {
+                dense?.map(|ty| ty.is_integer() || ty.is_index())?
+            }
             (Self::DenseFloatElementsAttr, _) if dense.is_some() => dense??.is_float(),
             (Self::IntegerAttr | Self::TypedAttr, AttrKind::Integer { .. })
             | (Self::FloatAttr | Self::TypedAttr, AttrKind::Float { .. })
@@ -159,7 +174,11 @@ impl Class {
         })
     }
 
-    fn has_dialect_value<'a>(&'a self, name: &str, declares: &dyn Fn(&'a str) -> Option<bool>) -> Option<bool> {
+    fn has_dialect_value<'a>(
+        &'a self,
+        name: &str,
+        declares: &dyn Fn(&'a str) -> Option<bool>,
+    ) -> Option<bool> {
         match self {
             Self::Any => Some(true),
             Self::Def(wanted) => Some(wanted == name),

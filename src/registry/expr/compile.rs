@@ -80,7 +80,11 @@ impl<'a> Compiler<'a> {
         loop {
             parts.push(if conjunction { self.binary(0)? } else { self.junction(true)? });
             if !self.eat(if conjunction { "&&" } else { "||" }) {
-                return if parts.len() == 1 { parts.pop() } else { Some(Expr::junction(conjunction, parts)) };
+                return if parts.len() == 1 {
+                    parts.pop()
+                } else {
+                    Some(Expr::junction(conjunction, parts))
+                };
             }
         }
     }
@@ -153,14 +157,21 @@ impl<'a> Compiler<'a> {
             return Some(Expr::Text(text.to_owned()));
         } else if token.starts_with(|c: char| c.is_ascii_digit()) {
             self.at += 1;
-            return Some(token.trim_end_matches(['u', 'U', 'l', 'L']).parse().map_or(Expr::Unknown, Expr::Int));
+            return Some(
+                token
+                    .trim_end_matches(['u', 'U', 'l', 'L'])
+                    .parse()
+                    .map_or(Expr::Unknown, Expr::Int),
+            );
         }
         let path = self.path()?;
         if let Some(level) = self.locals.iter().rposition(|local| *local == path.name) {
             return Some(Expr::Local(u8::try_from(level).ok()?));
         }
         let close = [("(", ")"), ("{", "}")].into_iter().find(|(open, _)| self.eat(open));
-        let Some((open, close)) = close else { return Some(vocabulary::constant(&path, self.scope)) };
+        let Some((open, close)) = close else {
+            return Some(vocabulary::constant(&path, self.scope));
+        };
         let mut arguments = self.arguments(close)?;
         if open == "{" {
             arguments = vec![Expr::List(arguments)];

@@ -9,13 +9,18 @@ impl Expr {
             Self::Bool(true) => Some("anything".to_owned()),
             Self::Is(class, subject) if is_subject(subject) => Some(class.describe()),
             Self::Helper(name, _) => Some(format!("accepted by `{name}`")),
-            Self::Or(parts) => Some(alternatives(parts.iter().map(Self::describe).collect::<Option<_>>()?)),
+            Self::Or(parts) => {
+                Some(alternatives(parts.iter().map(Self::describe).collect::<Option<_>>()?))
+            }
             Self::And(parts) => {
-                let mut words = parts.iter().filter_map(|part| part.describe().or_else(|| part.qualifier()));
+                let mut words =
+                    parts.iter().filter_map(|part| part.describe().or_else(|| part.qualifier()));
                 let first = words.next()?;
-                Some(words.fold(first, |text, word| match word.starts_with("of ") || word.starts_with("with ") {
-                    true => format!("{text} {word}"),
-                    false => format!("{text} and {word}"),
+                Some(words.fold(first, |text, word| {
+                    match word.starts_with("of ") || word.starts_with("with ") {
+                        true => format!("{text} {word}"),
+                        false => format!("{text} and {word}"),
+                    }
                 }))
             }
             _ => None,
@@ -26,24 +31,36 @@ impl Expr {
     fn qualifier(&self) -> Option<String> {
         let grouped = |inner: &Expr| {
             let words = inner.describe()?;
-            Some(if matches!(inner, Self::Or(_)) { format!("of ({words})") } else { format!("of {words}") })
+            Some(if matches!(inner, Self::Or(_)) {
+                format!("of ({words})")
+            } else {
+                format!("of {words}")
+            })
         };
         match self {
             Self::Let(parts) | Self::All(parts) => grouped(&parts[1]),
             Self::Is(class, _) => Some(format!("of {}", class.describe())),
             Self::Get(Fact::HasStaticShape, _) => Some("with a static shape".to_owned()),
-            Self::Get(Fact::IsPowerOfTwo, _) => Some("with a value that is a power of two".to_owned()),
+            Self::Get(Fact::IsPowerOfTwo, _) => {
+                Some("with a value that is a power of two".to_owned())
+            }
             Self::Not(inner) => match &**inner {
                 Self::Binary(Operator::Lt, sides) => comparison(Operator::Ge, sides),
                 other => Some(format!("not {}", other.describe()?)),
             },
             Self::Binary(operator, sides) => comparison(*operator, sides),
-            Self::And(parts) => Some(parts.iter().filter_map(Self::qualifier).collect::<Vec<_>>().join(" ")),
+            Self::And(parts) => {
+                Some(parts.iter().filter_map(Self::qualifier).collect::<Vec<_>>().join(" "))
+            }
             Self::Or(parts) => {
                 let words = parts.iter().map(Self::qualifier).collect::<Option<Vec<_>>>()?;
                 // "of rank 1 or of rank 2" reads better as "of rank 1 or 2".
                 let lead = words.first()?.rsplit_once(' ')?.0.to_owned();
-                match words.iter().map(|word| Some(word.strip_prefix(&lead)?.trim().to_owned())).collect() {
+                match words
+                    .iter()
+                    .map(|word| Some(word.strip_prefix(&lead)?.trim().to_owned()))
+                    .collect()
+                {
                     Some(tails) => Some(format!("{lead} {}", alternatives(tails))),
                     None => Some(alternatives(words)),
                 }

@@ -1,7 +1,10 @@
 //! Evaluates an [`Expr`] on the types and attributes of a document.
 
 use super::{Class, Expr, Fact, Operator, folded, scalar_type};
-use crate::ir::{self, Attr, AttrId, AttrKind, Container, Context, DYNAMIC, DialectValue, Signedness, Type, TypeId, TypeKind};
+use crate::ir::{
+    self, Attr, AttrId, AttrKind, Container, Context, DYNAMIC, DialectValue, Signedness, Type,
+    TypeId, TypeKind,
+};
 use crate::registry::{Slot, ValueDef, ValueKind};
 
 /// What an expression evaluates to. An SSA value stands as its type.
@@ -90,7 +93,9 @@ impl<'a> Datum<'a> {
             AttrKind::Integer { value, .. } => value.map(Self::Int),
             AttrKind::String { .. } => attr.string().map(Self::Text),
             AttrKind::Type(_) => attr.as_type().map(Self::Type),
-            AttrKind::Array(_) | AttrKind::DenseArray { .. } => Self::Attr(attr).items().map(Self::List),
+            AttrKind::Array(_) | AttrKind::DenseArray { .. } => {
+                Self::Attr(attr).items().map(Self::List)
+            }
             _ => None,
         }
     }
@@ -145,9 +150,13 @@ impl<'a> Evaluator<'a, '_> {
             Expr::Text(text) => Datum::Text(text),
             Expr::List(items) => Datum::List(self.values(items)?),
             Expr::And(parts) => Datum::Bool(ir::all(parts.iter().map(|part| self.truth(part)))?),
-            Expr::Or(parts) => Datum::Bool(!ir::all(parts.iter().map(|part| Some(!self.truth(part)?)))?),
+            Expr::Or(parts) => {
+                Datum::Bool(!ir::all(parts.iter().map(|part| Some(!self.truth(part)?)))?)
+            }
             Expr::Not(inner) => Datum::Bool(!self.truth(inner)?),
-            Expr::Binary(operator, sides) => binary(*operator, self.value(&sides[0])?, self.value(&sides[1])?)?,
+            Expr::Binary(operator, sides) => {
+                binary(*operator, self.value(&sides[0])?, self.value(&sides[1])?)?
+            }
             Expr::If(parts) => {
                 let branch = if self.truth(&parts[0])? { 1 } else { 2 };
                 self.value(&parts[branch])?
@@ -158,7 +167,9 @@ impl<'a> Evaluator<'a, '_> {
             }
             Expr::All(parts) => {
                 let items = self.value(&parts[0])?.items()?;
-                Datum::Bool(ir::all(items.into_iter().map(|item| self.with(item, &parts[1])?.truth()))?)
+                Datum::Bool(ir::all(
+                    items.into_iter().map(|item| self.with(item, &parts[1])?.truth()),
+                )?)
             }
             Expr::Is(class, subject) => Datum::Bool(match self.value(subject)? {
                 Datum::Type(ty) => class.has_type(ty, self.environment)?,
@@ -197,27 +208,42 @@ impl<'a> Evaluator<'a, '_> {
         };
         if let Class::Def(name) = class {
             let parameters = arguments.and_then(|arguments| self.parameters(name, &arguments));
-            let value = DialectValue { name: context.name(name), parameters: parameters.map(Into::into), spelling: None };
+            let value = DialectValue {
+                name: context.name(name),
+                parameters: parameters.map(Into::into),
+                spelling: None,
+            };
             return Some(context.make_type(TypeKind::Dialect(value)));
         }
         match (class, &arguments?[..]) {
             (Class::Signless(width), []) => Some(integer(Signedness::Signless, (*width)?)),
             (Class::Signed(width), []) => Some(integer(Signedness::Signed, (*width)?)),
             (Class::Unsigned(width), []) => Some(integer(Signedness::Unsigned, (*width)?)),
-            (Class::Integer(_), [Datum::Int(width)]) => Some(context.integer_type(u32::try_from(*width).ok()?)),
+            (Class::Integer(_), [Datum::Int(width)]) => {
+                Some(context.integer_type(u32::try_from(*width).ok()?))
+            }
             (Class::Float(keyword), []) => Some(context.ty(scalar_type(keyword)?)),
             (Class::Index, []) => Some(context.ty(TypeId::INDEX)),
             (Class::None, []) => Some(context.ty(TypeId::NONE)),
-            (Class::Complex, [Datum::Type(element)]) => Some(context.make_type(TypeKind::Complex(element.id))),
-            (Class::Vector, [Datum::List(shape), Datum::Type(element)]) => shaped(Container::Vector, shape, element),
-            (Class::RankedTensor, [Datum::List(shape), Datum::Type(element)]) => shaped(Container::Tensor, shape, element),
+            (Class::Complex, [Datum::Type(element)]) => {
+                Some(context.make_type(TypeKind::Complex(element.id)))
+            }
+            (Class::Vector, [Datum::List(shape), Datum::Type(element)]) => {
+                shaped(Container::Vector, shape, element)
+            }
+            (Class::RankedTensor, [Datum::List(shape), Datum::Type(element)]) => {
+                shaped(Container::Tensor, shape, element)
+            }
             _ => None,
         }
     }
 
     /// The arguments as a type's parameters, if they plainly are those.
     fn parameters(&self, name: &str, arguments: &[Datum<'a>]) -> Option<Vec<AttrId>> {
-        let declared = self.environment.definition(ValueKind::Type, name).map_or(0, |def| def.parameters.len());
+        let declared = self
+            .environment
+            .definition(ValueKind::Type, name)
+            .map_or(0, |def| def.parameters.len());
         let parameter = |argument: &Datum<'a>| match argument {
             Datum::Int(value) => Some(self.environment.context().integer_attr(*value, TypeId::I64)),
             Datum::Type(ty) => Some(ty.to_attr().id),
@@ -264,15 +290,23 @@ impl<'a> Evaluator<'a, '_> {
                 true => self.fact(Fact::Element, subject, argument)?,
                 false => Datum::Type(ty?),
             },
-            Fact::WithElement => Datum::Type(ty.filter(|ty| ty.shaped().is_some())?.with_element(argument.as_type()?.id)),
+            Fact::WithElement => Datum::Type(
+                ty.filter(|ty| ty.shaped().is_some())?.with_element(argument.as_type()?.id),
+            ),
             Fact::Shape => Datum::List(ty?.shape()?.iter().copied().map(Datum::Int).collect()),
             Fact::Rank => Datum::Int(ty?.rank()? as i64),
             Fact::HasRank => Datum::Bool(ty?.shaped()?.shape.is_some()),
-            Fact::HasStaticShape => Datum::Bool(ty?.shaped()?.shape.as_ref().is_some_and(|shape| !shape.contains(&DYNAMIC))),
+            Fact::HasStaticShape => Datum::Bool(
+                ty?.shaped()?.shape.as_ref().is_some_and(|shape| !shape.contains(&DYNAMIC)),
+            ),
             Fact::ElementCount => Datum::Int(ty?.element_count()?),
             Fact::ScalableDims => {
                 let shaped = ty?.shaped()?;
-                Datum::List((0..ty?.rank()?).map(|dimension| Datum::Bool(shaped.is_scalable(dimension))).collect())
+                Datum::List(
+                    (0..ty?.rank()?)
+                        .map(|dimension| Datum::Bool(shaped.is_scalable(dimension)))
+                        .collect(),
+                )
             }
             Fact::Width => match ty?.width() {
                 Some(width) => Datum::Int(width.into()),
@@ -290,14 +324,30 @@ impl<'a> Evaluator<'a, '_> {
             } as i64),
             Fact::Item => {
                 let (items, index) = (subject.items()?, argument.int()?);
-                items.get(usize::try_from(if index < 0 { index + items.len() as i64 } else { index }).ok()?)?.clone()
+                items
+                    .get(
+                        usize::try_from(if index < 0 { index + items.len() as i64 } else { index })
+                            .ok()?,
+                    )?
+                    .clone()
             }
             Fact::DropFront => Datum::List(subject.items()?.split_first()?.1.to_vec()),
             Fact::DropBack => Datum::List(subject.items()?.split_last()?.1.to_vec()),
-            Fact::Contains => Datum::Bool(!ir::all(subject.items()?.iter().map(|item| Some(!item.same(&argument)?)))?),
-            Fact::IsSorted => Datum::Bool(subject.items()?.iter().map(Datum::int).collect::<Option<Vec<_>>>()?.is_sorted()),
-            Fact::IsPowerOfTwo => Datum::Bool(u64::try_from(subject.int()?).ok()?.is_power_of_two()),
-            Fact::Repeat => Datum::List(vec![argument; usize::try_from(subject.int()?).ok().filter(|&count| count <= 1 << 16)?]),
+            Fact::Contains => Datum::Bool(!ir::all(
+                subject.items()?.iter().map(|item| Some(!item.same(&argument)?)),
+            )?),
+            Fact::IsSorted => Datum::Bool(
+                subject.items()?.iter().map(Datum::int).collect::<Option<Vec<_>>>()?.is_sorted(),
+            ),
+            Fact::IsPowerOfTwo => {
+                Datum::Bool(u64::try_from(subject.int()?).ok()?.is_power_of_two())
+            }
+            Fact::Repeat => Datum::List(vec![
+                argument;
+                usize::try_from(subject.int()?)
+                    .ok()
+                    .filter(|&count| count <= 1 << 16)?
+            ]),
         })
     }
 }

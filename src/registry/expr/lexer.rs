@@ -8,7 +8,9 @@ pub fn tokens(mut text: &str) -> Vec<&str> {
     loop {
         text = text.trim_start();
         let Some(first) = text.chars().next() else { return tokens };
-        let through = |from: usize, end: &str| text[from..].find(end).map_or(text.len(), |at| from + at + end.len());
+        let through = |from: usize, end: &str| {
+            text[from..].find(end).map_or(text.len(), |at| from + at + end.len())
+        };
         let length = match first {
             '/' if text.starts_with("//") || text.starts_with("/*") => {
                 text = &text[through(2, if text.starts_with("//") { "\n" } else { "*/" })..];

@@ -14,8 +14,8 @@ use serde::{Deserialize, Serialize};
 
 pub use class::{Class, scalar_type};
 pub use compile::{Scope, compile};
-pub use vocabulary::class as resolve_class;
 pub use eval::{Datum, Environment};
+pub use vocabulary::class as resolve_class;
 
 use super::Slot;
 
@@ -141,7 +141,9 @@ impl Expr {
             Self::Make(_, parts) | Self::Get(_, parts) | Self::Helper(_, parts) => parts,
             Self::Binary(_, parts) | Self::Let(parts) | Self::All(parts) => &parts[..],
             Self::If(parts) => &parts[..],
-            Self::Not(inner) | Self::Is(_, inner) | Self::Parameter(_, inner) => std::slice::from_ref(inner),
+            Self::Not(inner) | Self::Is(_, inner) | Self::Parameter(_, inner) => {
+                std::slice::from_ref(inner)
+            }
             _ => &[],
         }
     }

@@ -21,7 +21,10 @@ fn marker(name: &str) -> Expr {
 /// A name without the namespaces that every MLIR file opens.
 fn unqualified(name: &str) -> &str {
     let name = name.trim_start_matches("::");
-    ["mlir::", "llvm::", "std::"].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name)
+    ["mlir::", "llvm::", "std::"]
+        .iter()
+        .find_map(|prefix| name.strip_prefix(prefix))
+        .unwrap_or(name)
 }
 
 /// A builtin or dialect class. A bare name that could be either is neither.
@@ -69,7 +72,9 @@ fn builtin_class(name: &str) -> Option<Class> {
         "DenseArrayAttr" => Class::DenseArrayAttr(None),
         "DenseBoolArrayAttr" => dense_array("i1"),
         "DenseI8ArrayAttr" | "DenseI16ArrayAttr" | "DenseI32ArrayAttr" | "DenseI64ArrayAttr"
-        | "DenseF32ArrayAttr" | "DenseF64ArrayAttr" => dense_array(name.strip_prefix("Dense")?.strip_suffix("ArrayAttr")?),
+        | "DenseF32ArrayAttr" | "DenseF64ArrayAttr" => {
+            dense_array(name.strip_prefix("Dense")?.strip_suffix("ArrayAttr")?)
+        }
         "ElementsAttr" => Class::ElementsAttr,
         "DenseElementsAttr" => Class::DenseElementsAttr,
         "DenseIntElementsAttr" => Class::DenseIntElementsAttr,
@@ -98,7 +103,10 @@ pub fn constant(path: &Path, scope: &dyn Scope) -> Expr {
         "$_builder" => marker(BUILDER),
         "$_ctxt" => marker(CONTEXT),
         "ShapedType::kDynamic" => Expr::Int(DYNAMIC),
-        name => name.strip_prefix('$').and_then(|name| scope.slot(&folded(name))).map_or(Expr::Unknown, Expr::Slot),
+        name => name
+            .strip_prefix('$')
+            .and_then(|name| scope.slot(&folded(name)))
+            .map_or(Expr::Unknown, Expr::Slot),
     }
 }
 
@@ -109,7 +117,9 @@ pub fn function(path: &Path, arguments: Vec<Expr>, scope: &dyn Scope) -> Expr {
     }
     let get = |fact| Expr::Get(fact, arguments.clone());
     match (name, &arguments[..]) {
-        ("isa" | "isa_and_nonnull" | "isa_and_present", [subject]) => is_any(&path.templates, subject, scope),
+        ("isa" | "isa_and_nonnull" | "isa_and_present", [subject]) => {
+            is_any(&path.templates, subject, scope)
+        }
         ("cast" | "static_cast" | "ArrayRef" | "SmallVector" | "Type", [same]) => same.clone(),
         ("SmallVector", [_, _]) => get(Fact::Repeat),
         ("bool", [value]) => Expr::Not(Box::new(Expr::Not(Box::new(value.clone())))),
@@ -120,7 +130,9 @@ pub fn function(path: &Path, arguments: Vec<Expr>, scope: &dyn Scope) -> Expr {
         ("equal_to" | "equal", [a, b]) => Expr::binary(Operator::Eq, a.clone(), b.clone()),
         ("all_of", [_, Expr::Unknown]) => Expr::Unknown,
         ("all_of", [list, test]) => Expr::All(Box::new([list.clone(), test.clone()])),
-        ("ShapedType::isDynamic", [size]) => Expr::binary(Operator::Eq, size.clone(), Expr::Int(DYNAMIC)),
+        ("ShapedType::isDynamic", [size]) => {
+            Expr::binary(Operator::Eq, size.clone(), Expr::Int(DYNAMIC))
+        }
         ("getContext", []) => marker(CONTEXT),
         (_, []) => op_method(name, arguments, scope),
         _ if arguments.iter().all(is_plain) => Expr::Helper(name.to_owned(), arguments),
@@ -130,7 +142,8 @@ pub fn function(path: &Path, arguments: Vec<Expr>, scope: &dyn Scope) -> Expr {
 
 /// Whether it stands for a value, as against the op, the builder or something unknown.
 fn is_plain(expr: &Expr) -> bool {
-    !matches!(expr, Expr::Unknown) && !matches!(expr, Expr::Helper(name, _) if name.starts_with('$'))
+    !matches!(expr, Expr::Unknown)
+        && !matches!(expr, Expr::Helper(name, _) if name.starts_with('$'))
 }
 
 pub fn method(subject: Expr, path: &Path, arguments: Vec<Expr>, scope: &dyn Scope) -> Expr {
@@ -139,7 +152,9 @@ pub fn method(subject: Expr, path: &Path, arguments: Vec<Expr>, scope: &dyn Scop
         _ if name == "getContext" => return marker(CONTEXT),
         Expr::Unknown => return Expr::Unknown,
         Expr::Helper(marker, _) if marker == OP => return op_method(name, arguments, scope),
-        Expr::Helper(marker, _) if marker == BUILDER => return builder_method(path, arguments, scope),
+        Expr::Helper(marker, _) if marker == BUILDER => {
+            return builder_method(path, arguments, scope);
+        }
         _ => {}
     }
     let get = |fact| Expr::get(fact, subject.clone());
@@ -153,7 +168,9 @@ pub fn method(subject: Expr, path: &Path, arguments: Vec<Expr>, scope: &dyn Scop
     };
     let sized = arguments.is_empty() || width.is_some();
     match (name, &arguments[..]) {
-        ("isa" | "hasTrait" | "hasPromiseOrImplementsInterface", []) => is_any(&path.templates, &subject, scope),
+        ("isa" | "hasTrait" | "hasPromiseOrImplementsInterface", []) => {
+            is_any(&path.templates, &subject, scope)
+        }
         ("cast" | "getZExtValue" | "getSExtValue", []) => subject,
         ("isInteger", _) if sized => is(Class::Integer(width)),
         ("isSignlessInteger", _) if sized => is(Class::Signless(width)),
@@ -163,12 +180,20 @@ pub fn method(subject: Expr, path: &Path, arguments: Vec<Expr>, scope: &dyn Scop
         ("isFloat", []) => is(Class::AnyFloat),
         ("isSignlessIntOrIndex", []) => either(&[Class::Signless(None), Class::Index]),
         ("isSignlessIntOrFloat", []) => either(&[Class::Signless(None), Class::AnyFloat]),
-        ("isSignlessIntOrIndexOrFloat", []) => either(&[Class::Signless(None), Class::Index, Class::AnyFloat]),
+        ("isSignlessIntOrIndexOrFloat", []) => {
+            either(&[Class::Signless(None), Class::Index, Class::AnyFloat])
+        }
         ("isIntOrIndex", []) => either(&[Class::Integer(None), Class::Index]),
         ("isIntOrFloat", []) => either(&[Class::Integer(None), Class::AnyFloat]),
-        ("isIntOrIndexOrFloat", []) => either(&[Class::Integer(None), Class::Index, Class::AnyFloat]),
+        ("isIntOrIndexOrFloat", []) => {
+            either(&[Class::Integer(None), Class::Index, Class::AnyFloat])
+        }
         ("isScalable", []) => is(Class::ScalableVector),
-        ("allDimsScalable", []) => Expr::Not(Box::new(get_with(Fact::Contains, get(Fact::ScalableDims), &Expr::Bool(false)))),
+        ("allDimsScalable", []) => Expr::Not(Box::new(get_with(
+            Fact::Contains,
+            get(Fact::ScalableDims),
+            &Expr::Bool(false),
+        ))),
         ("getType" | "getTypes", []) => get(Fact::Type),
         ("getElementType", []) => get(Fact::Element),
         ("getShape", []) => get(Fact::Shape),
@@ -183,7 +208,9 @@ pub fn method(subject: Expr, path: &Path, arguments: Vec<Expr>, scope: &dyn Scop
         ("getInputs", []) => get(Fact::Inputs),
         ("getResults", []) => get(Fact::Outputs),
         ("clone", [element @ Expr::Make(..)]) => get_with(Fact::WithElement, subject, element),
-        ("cloneWith", [Expr::List(shape), element]) if shape.is_empty() => get_with(Fact::WithElement, subject, element),
+        ("cloneWith", [Expr::List(shape), element]) if shape.is_empty() => {
+            get_with(Fact::WithElement, subject, element)
+        }
         ("getValue" | "getInt" | "asArrayRef", []) => get(Fact::Content),
         ("size", []) => get(Fact::Length),
         ("empty", []) => Expr::binary(Operator::Eq, get(Fact::Length), Expr::Int(0)),
@@ -242,12 +269,17 @@ fn builder_method(path: &Path, arguments: Vec<Expr>, scope: &dyn Scope) -> Expr 
 fn make(class: Option<Class>, mut arguments: Vec<Expr>) -> Expr {
     arguments.retain(|argument| *argument != marker(CONTEXT));
     let sized = |class: fn(Option<u32>) -> Class, width: i64| {
-        u32::try_from(width).map_or(Expr::Unknown, |width| Expr::Make(class(Some(width)), Vec::new()))
+        u32::try_from(width)
+            .map_or(Expr::Unknown, |width| Expr::Make(class(Some(width)), Vec::new()))
     };
     match (class, &arguments[..]) {
         (Some(Class::Integer(None)), &[Expr::Int(width)]) => sized(Class::Signless, width),
-        (Some(Class::Integer(None)), &[Expr::Int(width), Expr::Bool(true)]) => sized(Class::Signed, width),
-        (Some(Class::Integer(None)), &[Expr::Int(width), Expr::Bool(false)]) => sized(Class::Unsigned, width),
+        (Some(Class::Integer(None)), &[Expr::Int(width), Expr::Bool(true)]) => {
+            sized(Class::Signed, width)
+        }
+        (Some(Class::Integer(None)), &[Expr::Int(width), Expr::Bool(false)]) => {
+            sized(Class::Unsigned, width)
+        }
         (Some(class), _) => Expr::Make(class, arguments),
         (None, _) => Expr::Unknown,
     }
