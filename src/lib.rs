@@ -3,8 +3,11 @@
 //! The modules are layers, each of which uses only those below it; see `docs/architecture.md`.
 
 pub mod base;
+pub mod cli;
+pub mod ide;
 pub mod ir;
 pub mod lit;
 pub mod pipeline;
 pub mod registry;
 pub mod tablegen;
+pub mod workspace;
