@@ -1,0 +1,3 @@
+import treesitter from 'eslint-config-treesitter';
+
+export default [...treesitter];
