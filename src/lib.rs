@@ -7,6 +7,7 @@ pub mod cli;
 pub mod ide;
 pub mod ir;
 pub mod lit;
+pub mod mlir;
 pub mod pipeline;
 pub mod registry;
 pub mod tablegen;

@@ -24,23 +24,11 @@ pub enum Source {
 /// The steps, in an order that has each source before its use. A group that is neither in the
 /// format nor in the plan is left to C++.
 pub fn plan_inference(format: &[Element], op: &OpDef, dialect: &Dialect) -> Vec<Inference> {
-    let mut known: Vec<_> = op.slots().filter(|slot| matches!(slot, Slot::Attr(_))).collect();
-    let mut note = |typed: Typed| {
-        known.extend(op.slots().filter(|slot| match typed {
-            Typed::Slot(written) => *slot == written,
-            Typed::Operands => matches!(slot, Slot::Operand(_)),
-            Typed::Results => matches!(slot, Slot::Result(_)),
-        }));
+    let typed = typed(format);
+    let is_known = |slot: &Slot| {
+        matches!(slot, Slot::Attr(_)) || typed.iter().any(|typed| typed.covers(*slot))
     };
-    for element in format {
-        element.walk(&mut |element| match *element {
-            Element::Type(typed) => note(typed),
-            Element::FunctionalType(inputs, results) => {
-                [inputs, results].into_iter().for_each(&mut note)
-            }
-            _ => {}
-        });
-    }
+    let mut known: Vec<_> = op.slots().filter(is_known).collect();
     let mut plan = Vec::new();
     loop {
         let mut missing = op.slots().filter(|slot| !known.contains(slot));
@@ -90,4 +78,27 @@ fn related(slot: Slot, known: &[Slot], op: &OpDef) -> Option<Source> {
         }
         _ => None,
     })
+}
+
+/// All that a format has type directives for.
+pub fn typed(format: &[Element]) -> Vec<Typed> {
+    let mut found = Vec::new();
+    for element in format {
+        element.walk(&mut |element| match *element {
+            Element::Type(typed) => found.push(typed),
+            Element::FunctionalType(inputs, results) => found.extend([inputs, results]),
+            _ => {}
+        });
+    }
+    found
+}
+
+impl Typed {
+    pub fn covers(self, slot: Slot) -> bool {
+        match self {
+            Self::Slot(written) => slot == written,
+            Self::Operands => matches!(slot, Slot::Operand(_)),
+            Self::Results => matches!(slot, Slot::Result(_)),
+        }
+    }
 }

@@ -3,7 +3,7 @@
 mod inference;
 mod parser;
 
-pub use inference::{Inference, Source, plan_inference};
+pub use inference::{Inference, Source, plan_inference, typed};
 
 use super::{OpDef, Slot, ValueDef};
 use crate::base::Span;

@@ -1,0 +1,118 @@
+//! What MLIR's own dialects leave to C++: syntax, inferred types and rules. One module a dialect.
+
+mod arith;
+mod builtin;
+mod cf;
+mod func;
+mod scf;
+mod shapes;
+
+use super::parser::{OpParser, Parameters, Parsed, Parser};
+use super::view::Op;
+use crate::registry::expr::Datum;
+use crate::registry::format::Element;
+use crate::registry::{OpDef, ValueKind};
+
+/// What a dialect's module imports.
+mod prelude {
+    pub(super) use super::HandWritten::{Code, Format};
+    pub(super) use super::{Directive, HandWritten, Module, Verify, shapes};
+    pub(super) use crate::ir::{AttrId, TypeId};
+    pub(super) use crate::mlir::lexer::Kind;
+    pub(super) use crate::mlir::parser::{OpParser, Parsed, Parser, Stop};
+    pub(super) use crate::mlir::verify::types_of;
+    pub(super) use crate::mlir::view::Op;
+    pub(super) use crate::registry::OpDef;
+    pub(super) use crate::registry::format::Element;
+}
+
+const MODULES: &[&Module] =
+    &[&arith::MODULE, &builtin::MODULE, &cf::MODULE, &func::MODULE, &scf::MODULE];
+
+/// Parses an op from after its name.
+pub type ParseOp = fn(&mut OpParser<'_, '_>) -> Parsed<()>;
+
+/// Parses a `custom<>` directive of an op's format, given its arguments.
+pub type Directive = fn(&mut OpParser<'_, '_>, &[Element]) -> Parsed<()>;
+
+/// Parses the body of a type or an attribute, or the parameters of one of its directives.
+pub type ParseValue = fn(&mut Parser<'_>) -> Parsed<Parameters>;
+
+/// Adds the results that a format leaves to C++. With `None`, their types stay unknown.
+pub type Infer = fn(&mut OpParser<'_, '_>) -> Option<()>;
+
+/// Checks an op that has passed all that its definition declares. See `verify::report`.
+pub type Verify = fn(Op<'_>) -> Option<()>;
+
+#[derive(Clone, Copy)]
+pub enum HandWritten {
+    /// In the language of `assemblyFormat`, which is preferred.
+    Format(&'static str),
+    Code(ParseOp),
+}
+
+/// Which ops a dialect accepts beyond those in its TableGen.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum UnknownOps {
+    None,
+    /// Any, in the generic form.
+    Generic,
+    /// Those of extensions, which we may not see.
+    Extensions,
+}
+
+/// What is known by hand of one dialect. Ops, types and attributes go by their mnemonic.
+pub struct Module {
+    pub name: &'static str,
+    /// For ops whose syntax is C++.
+    pub syntax: fn(&str, &OpDef) -> Option<HandWritten>,
+    pub directive: fn(&str) -> Option<Directive>,
+    pub infer: fn(&str, &OpDef) -> Option<Infer>,
+    pub verify: fn(&str, &OpDef) -> Option<Verify>,
+    /// For ops whose default dialect is named in C++.
+    pub default_dialect: fn(&str) -> Option<&'static str>,
+    /// For types and attributes whose syntax is C++, whether or not TableGen has them.
+    pub value: fn(ValueKind, &str) -> Option<ParseValue>,
+    /// Whether TableGen and `value` between them have all its types, or all its attributes.
+    pub lists_all: fn(ValueKind) -> bool,
+    /// The directives in the formats of its types and attributes.
+    pub parameter_directive: fn(&str) -> Option<ParseValue>,
+    /// The C++ functions that its predicates call.
+    pub helper: for<'a> fn(&str, &[Datum<'a>]) -> Option<Datum<'a>>,
+    pub unknown_ops: UnknownOps,
+}
+
+impl Module {
+    pub const EMPTY: Module = Module {
+        name: "",
+        syntax: |_, _| None,
+        directive: |_| None,
+        infer: |_, _| None,
+        verify: |_, _| None,
+        default_dialect: |_| None,
+        value: |_, _| None,
+        lists_all: |_| false,
+        parameter_directive: |_| None,
+        helper: |_, _| None,
+        unknown_ops: UnknownOps::None,
+    };
+
+    /// The dialect's own directive, or one that MLIR offers to all.
+    pub fn find_directive(&self, name: &str) -> Option<Directive> {
+        (self.directive)(name).or_else(|| shapes::directive(name))
+    }
+}
+
+pub fn module(dialect: &str) -> Option<&'static Module> {
+    MODULES.iter().copied().find(|module| module.name == dialect)
+}
+
+/// The syntax that an op with an unknown C++ parser probably starts with.
+pub fn likely_syntax(def: &OpDef) -> Option<ParseOp> {
+    def.implements("FunctionOpInterface").then_some(shapes::function::parse)
+}
+
+/// Whether an op that declares no syntax may still get a parser from a trait or its dialect.
+pub fn may_parse_by_hand(def: &OpDef) -> bool {
+    !def.class.starts_with("mlir::")
+}

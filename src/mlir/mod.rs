@@ -1,0 +1,29 @@
+//! MLIR: parsing driven by the registry, name resolution and verification.
+//!
+//! A [`Document`] is made in three steps: `parser` cuts the text into units and parses each on its
+//! own, `link` resolves values and blocks across them, and `verify` checks each op.
+
+pub mod checks;
+mod dialects;
+mod document;
+mod language;
+mod lexer;
+mod link;
+mod mention;
+mod outline;
+mod parser;
+mod tree;
+mod unit;
+mod verify;
+mod view;
+
+pub use document::{Change, Document};
+pub use language::Language;
+pub use mention::{Definer, Mention, Target};
+pub use outline::{OutlineItem, OutlineKind};
+
+/// The size in bytes of the largest file that is analysed.
+pub const SIZE_LIMIT: usize = 1 << 30;
+
+/// How deep regions, types and attributes may nest.
+pub const NESTING_LIMIT: u32 = 2_000;

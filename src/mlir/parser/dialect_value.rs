@@ -1,0 +1,262 @@
+//! What starts with `!` or `#`: aliases, and the types and attributes of dialects.
+
+use std::borrow::Cow;
+
+use smallvec::SmallVec;
+
+use super::{Parsed, Parser, Stop};
+use crate::base::{Diagnostic, Severity, Span};
+use crate::ir::{AttrId, AttrKind, DialectValue, Name, TypeId, TypeKind};
+use crate::mlir::checks;
+use crate::mlir::lexer::{self, Kind, Token};
+use crate::mlir::unit::{Mention, MentionKind};
+use crate::registry::{ValueKind, dialect_of};
+
+/// The parameters of a type or an attribute, in the order of its definition.
+pub type Parameters = SmallVec<[AttrId; 4]>;
+
+/// The longest body whose text is kept for display.
+const LONGEST_SPELLING: u32 = 160;
+
+impl<'a> Parser<'a> {
+    pub(super) fn dialect_type(&mut self) -> Parsed<TypeId> {
+        let (token, span) = (self.spelling(), self.span());
+        let is_plain = !self.has_body();
+        if let Some(&(ty, name)) = self.plain_types.get(token).filter(|_| is_plain) {
+            self.unit
+                .mentions
+                .push(Mention { span, kind: MentionKind::Def(ValueKind::Type, name) });
+            self.bump();
+            return Ok(ty);
+        } else if is_plain && !token.contains('.') {
+            let value = self.alias();
+            return Ok(self.context.attr(value).as_type().map_or(TypeId::UNKNOWN, |ty| ty.id));
+        }
+        let errors = self.unit.diagnostics.len();
+        let Some(value) = self.dialect_value(ValueKind::Type)? else { return Ok(TypeId::UNKNOWN) };
+        let name = value.name;
+        let ty = self.context.make_type(TypeKind::Dialect(value)).id;
+        if is_plain && errors == self.unit.diagnostics.len() {
+            self.plain_types.insert(token, (ty, name));
+        }
+        Ok(ty)
+    }
+
+    pub(super) fn dialect_attribute(&mut self, given: Option<TypeId>) -> Parsed<AttrId> {
+        if !self.has_body() && !self.spelling().contains('.') {
+            return Ok(self.alias());
+        }
+        let value = self.dialect_value(ValueKind::Attr)?;
+        let ty = if self.eat(Kind::Colon) { self.ty()? } else { given.unwrap_or(TypeId::NONE) };
+        Ok(value.map_or(AttrId::UNKNOWN, |value| {
+            self.context.make_attr(AttrKind::Dialect { value, ty }).id
+        }))
+    }
+
+    /// Whether `<` follows the current token with no space between.
+    fn has_body(&self) -> bool {
+        self.text.as_bytes().get(self.span().end as usize) == Some(&b'<')
+    }
+
+    /// What the alias of this name stands for here. The unit records that it asked.
+    pub(super) fn alias_value(&mut self, name: Name) -> Option<AttrId> {
+        *self.aliases.entry(name).or_insert_with(|| {
+            let value = self.shared.aliases.get(&name).copied();
+            self.unit.inputs.aliases.push((name, value));
+            value
+        })
+    }
+
+    fn alias(&mut self) -> AttrId {
+        let (token, span) = (self.spelling(), self.bump());
+        let name = self.context.name(token);
+        self.unit.mentions.push(Mention { span, kind: MentionKind::Alias(name) });
+        self.alias_value(name).unwrap_or_else(|| {
+            let own = self.unit.aliases.iter().map(|alias| &alias.name);
+            let known = own.chain(self.shared.aliases.keys()).map(|name| self.context.text(*name));
+            let known = known.filter(|known| {
+                known.starts_with(&token[..1]) && self.shared.aliases.len() < 1 << 12
+            });
+            let error = Diagnostic::new(
+                &checks::UNDEFINED_ALIAS,
+                span,
+                format!("undefined alias `{token}`"),
+            );
+            self.unit.diagnostics.push(error.suggest(token, known));
+            self.unit.inputs.is_volatile = true;
+            AttrId::UNKNOWN
+        })
+    }
+
+    /// `!dialect.name`, `!dialect.name<body>` or `!dialect<name body>`; `None` if it has had an error.
+    fn dialect_value(&mut self, kind: ValueKind) -> Parsed<Option<DialectValue>> {
+        let (head, written, has_body) = (self.span(), &self.spelling()[1..], self.has_body());
+        self.bump();
+        let (mut name, mut name_span) = (Cow::Borrowed(written), head);
+        let is_wrapped = !written.contains('.');
+        if is_wrapped && self.eat(Kind::Less) && self.at(Kind::Word) {
+            name = Cow::Owned(format!("{written}.{}", self.spelling()));
+            name_span = self.bump();
+        } else if !has_body {
+            // Whatever follows is not part of it.
+            self.token = Token { kind: Kind::End, starts_line: false, span: Span::at(head.end) };
+        }
+        let parsed = self.named_value(kind, &name, name_span);
+        // MLIR takes the brackets to be the extent, however much the dialect reads of it.
+        let is_whole = matches!(parsed, Ok(DialectValue { parameters: Some(_), .. }))
+            && self.previous != name_span;
+        let end = match has_body {
+            true if is_whole
+                && !is_wrapped
+                && self.text.as_bytes()[self.previous.end as usize - 1] == b'>' =>
+            {
+                None
+            }
+            true => Some(self.end_of_body(head.end)),
+            false => Some(Ok(head.end)),
+        };
+        let mut value = match (parsed, &end) {
+            (Err(error), Some(Err(_))) => return Err(error),
+            (Err(Stop::Error(error)), _) => {
+                self.unit.diagnostics.push(*error);
+                None
+            }
+            (parsed, _) => parsed.ok(),
+        };
+        if let Some(end) = end.transpose()? {
+            self.resume_at(end);
+            if let Some(value) = value.as_mut().filter(|value| value.parameters.is_none()) {
+                let body = Span::new(name_span.end, end - u32::from(is_wrapped));
+                (value.spelling, value.parameters) = self.opaque_body(body);
+            }
+        }
+        Ok(value)
+    }
+
+    /// Two bodies that we cannot read are known to be equal only if their text is.
+    fn opaque_body(&mut self, body: Span) -> (Option<Name>, Option<Parameters>) {
+        let text = &self.text[body.range()];
+        // An alias in it may be undefined for all we know, but it can still be followed.
+        let mut token = lexer::lex(&self.text[..body.end as usize], body.start);
+        while token.kind != Kind::End {
+            let word = &self.text[token.span.range()];
+            if matches!(token.kind, Kind::Hash | Kind::Bang) && !word.contains('.') {
+                self.unit.mentions.push(Mention {
+                    span: token.span,
+                    kind: MentionKind::Alias(self.context.name(word)),
+                });
+            }
+            token = lexer::lex(&self.text[..body.end as usize], token.span.end);
+        }
+        (
+            (body.len() <= LONGEST_SPELLING).then(|| self.context.name(text)),
+            text.is_empty().then(Parameters::new),
+        )
+    }
+
+    /// Parses the body of the definition `name`, from the current token. The parameters are
+    /// `None`, and nothing is read, if its syntax is not known.
+    pub fn named_value(
+        &mut self,
+        kind: ValueKind,
+        name: &str,
+        name_span: Span,
+    ) -> Parsed<DialectValue> {
+        let interned = self.context.name(name);
+        if !name_span.is_empty() {
+            self.unit
+                .mentions
+                .push(Mention { span: name_span, kind: MentionKind::Def(kind, interned) });
+        }
+        let (checkpoint, start) = (self.checkpoint(), self.previous.end);
+        let parameters = match self.nested(|this| this.parameters(kind, name, name_span)) {
+            Ok(parameters) => Some(parameters),
+            Err(Stop::Unknown) => {
+                self.rewind(checkpoint);
+                None
+            }
+            Err(error) => return Err(error),
+        };
+        let body = Span::new(start, self.previous.end);
+        let spelling =
+            (body.len() <= LONGEST_SPELLING).then(|| self.context.name(&self.text[body.range()]));
+        Ok(DialectValue { name: interned, parameters, spelling })
+    }
+
+    fn parameters(&mut self, kind: ValueKind, name: &str, name_span: Span) -> Parsed<Parameters> {
+        let index = self.language.find_dialect(dialect_of(name)).ok_or(Stop::Unknown)?;
+        let (dialect, module) = self.language.dialect(index);
+        let mnemonic = name.get(dialect.name.len() + 1..).ok_or(Stop::Unknown)?;
+        let registry = self.language.registry();
+        if let Some(parse) = (module.value)(kind, mnemonic) {
+            return parse(self)
+                .map_err(|stop| self.lowered(stop, !registry.is_reference_release()));
+        }
+        let is_assumed = registry.is_assumed() && registry.is_upstream(&dialect.name);
+        if let Some(info) = self.language.find_value(kind, name) {
+            return self.value_format(info, module).map_err(|stop| self.lowered(stop, is_assumed));
+        }
+        let lists_all =
+            if kind == ValueKind::Type { dialect.lists_all_types } else { dialect.lists_all_attrs };
+        if !(lists_all || (module.lists_all)(kind)) || dialect.incomplete || dialect.extensible {
+            return Err(Stop::Unknown);
+        }
+        let message = format!(
+            "the `{}` dialect has no {} `{}{name}`",
+            dialect.name,
+            kind.noun(),
+            kind.sigil()
+        );
+        // The suggestion replaces what was written, which may lack the dialect.
+        let written = &self.text[name_span.range()];
+        let prefix = written.strip_suffix(mnemonic).unwrap_or_default();
+        let known = dialect
+            .values(kind)
+            .iter()
+            .map(|def| format!("{prefix}{}", &def.name[dialect.name.len() + 1..]));
+        let error =
+            Diagnostic::new(&checks::UNKNOWN_NAME, name_span, message).suggest(written, known);
+        Err(self.lowered(error.into(), is_assumed))
+    }
+
+    /// Makes a warning of an error that another release of MLIR might not give.
+    pub(super) fn lowered(&self, stop: Stop, is_assumed: bool) -> Stop {
+        match stop {
+            Stop::Error(error) if is_assumed => error.at_most(Severity::Warning).into(),
+            other => other,
+        }
+    }
+
+    /// The end of the brackets that open at `start`. This reads characters, as MLIR does, since a
+    /// dialect's body need not be made of tokens.
+    fn end_of_body(&mut self, start: u32) -> Parsed<u32> {
+        let bytes = self.text.as_bytes();
+        let (mut at, mut open) = (start as usize, Vec::new());
+        let outcome = loop {
+            let Some(&byte) = bytes.get(at) else { break Err(open.pop()) };
+            at += 1;
+            match byte {
+                b'<' | b'[' | b'(' | b'{' => open.push(at - 1),
+                b'-' if bytes.get(at) == Some(&b'>') => at += 1,
+                b'"' => at = lexer::string(bytes, at, Kind::String).1,
+                b'/' if bytes.get(at) == Some(&b'/') => at = lexer::skip_trivia(bytes, at - 1).0,
+                b'>' | b']' | b')' | b'}' => match open.pop() {
+                    Some(opener) if bytes[opener] + if byte == b')' { 1 } else { 2 } != byte => {
+                        break Err(Some(opener));
+                    }
+                    _ if open.is_empty() => break Ok(at as u32),
+                    _ => {}
+                },
+                _ => {}
+            }
+        };
+        self.examine(at as u32);
+        outcome.or_else(|opener| {
+            let opener = opener.unwrap_or(start as usize);
+            self.fail(
+                Span::from(opener..opener + 1),
+                format!("this `{}` is never closed", bytes[opener] as char),
+            )
+        })
+    }
+}

@@ -1,0 +1,232 @@
+//! Regions, and recovery from braces that do not pair.
+//!
+//! Indentation never changes how a file with paired braces is read. If the piece lacks a brace,
+//! indentation shows where.
+
+use smallvec::SmallVec;
+
+use super::{Argument, Key, OpParser, Parsed, Parser, body, braces};
+use crate::base::{Diagnostic, Span};
+use crate::mlir::language::{DefaultDialect, Traits};
+use crate::mlir::lexer::Kind;
+use crate::mlir::unit::{Certainty, Flags, Region, RegionFlags, Slice, Surroundings, Value};
+use crate::mlir::{NESTING_LIMIT, checks};
+use crate::registry::RegionKind;
+
+impl OpParser<'_, '_> {
+    pub fn at_region(&mut self) -> bool {
+        self.at(Kind::LBrace) || self.at_region_without_brace()
+    }
+
+    pub(super) fn at_region_without_brace(&mut self) -> bool {
+        let is_deeper = |own| self.indentation() + u32::from(self.at(Kind::Label)) > own;
+        self.token.starts_line
+            && !self.at(Kind::RBrace)
+            && self.indent.is_some_and(is_deeper)
+            && self.brace_balance() < 0
+    }
+
+    /// A region whose entry block has `arguments`.
+    pub fn region(&mut self, key: impl Key, arguments: &[Argument]) -> Parsed<()> {
+        let group = self.group(key, self.def().regions.iter().map(|region| &region.name));
+        self.custom_region(group, arguments)
+    }
+
+    /// Adds to the flags of the region just parsed.
+    pub fn mark_region(&mut self, flags: RegionFlags) {
+        let own = self.base.regions;
+        if let Some(region) = self.pending.regions[own..].last_mut() {
+            region.flags |= flags;
+        }
+    }
+
+    /// Takes from the flags of the region just parsed.
+    pub fn unmark_region(&mut self, flags: RegionFlags) {
+        let own = self.base.regions;
+        if let Some(region) = self.pending.regions[own..].last_mut() {
+            region.flags -= flags;
+        }
+    }
+
+    pub(super) fn custom_region(&mut self, group: u16, arguments: &[Argument]) -> Parsed<()> {
+        let mut flags = RegionFlags::empty();
+        if self.def().implicit_terminator.is_some() {
+            flags |= RegionFlags::IMPLICIT_TERMINATOR | RegionFlags::HAS_ENTRY;
+        }
+        if !arguments.is_empty() || self.info.is_some_and(|info| info.has(Traits::SINGLE_BLOCK)) {
+            flags |= RegionFlags::HAS_ENTRY;
+        }
+        let arguments: SmallVec<[_; 8]> =
+            arguments.iter().map(|&argument| (argument, Certainty::Known)).collect();
+        let default_dialect =
+            self.info.map_or(DefaultDialect::Unknown, |info| info.rules.default_dialect);
+        self.any_region(group, &arguments, flags, default_dialect)
+    }
+
+    pub(super) fn any_region(
+        &mut self,
+        group: u16,
+        arguments: &[(Argument, Certainty)],
+        mut flags: RegionFlags,
+        default_dialect: DefaultDialect,
+    ) -> Parsed<()> {
+        let open = if self.at(Kind::LBrace) || !self.at_region_without_brace() {
+            self.expect(Kind::LBrace)?
+        } else {
+            self.missing_open()
+        };
+        let first_value = self.unit.values.len();
+        for &(Argument { operand, ty }, certainty) in arguments {
+            let value = Value {
+                span: operand.span,
+                name: operand.name,
+                ty,
+                owner: self.index,
+                count: 1,
+                group,
+                certainty,
+            };
+            self.unit.values.push(value);
+        }
+        if let Some(info) = self.info {
+            flags.set(RegionFlags::ISOLATED, info.has(Traits::ISOLATED));
+        }
+        if self.info.is_none_or(|info| info.has(Traits::NO_TERMINATOR)) {
+            flags |= RegionFlags::OPEN_ENDED;
+        }
+        let mut region = Region {
+            owner: self.index,
+            group,
+            arguments: Slice::new(first_value, self.unit.values.len()),
+            kind: self.info.map_or(RegionKind::Unknown, |info| info.def.region_kind),
+            flags,
+            ..Region::default()
+        };
+        if self.at(Kind::Label)
+            && arguments.first().is_some_and(|(_, certainty)| *certainty == Certainty::Known)
+        {
+            let span = self.span();
+            self.report(
+                &checks::SYNTAX,
+                span,
+                "the entry block cannot have a label, since the op names its arguments",
+            );
+            self.flags |= Flags::BROKEN;
+        }
+        let is_indented = |own: &u32| {
+            self.token.starts_line && self.indentation() + u32::from(self.at(Kind::Label)) > *own
+        };
+        let inner = Surroundings {
+            default_dialect,
+            depth: self.nesting + 1,
+            is_guessed: self.flags.contains(Flags::LOOSE) && !self.flags.contains(Flags::BROKEN),
+            outer_indent: self.indent.filter(is_indented),
+        };
+        let index = self.index;
+        self.contents(&mut region, inner, index);
+        if !self.close_region(open, inner) {
+            self.flags |= Flags::BROKEN;
+        }
+        region.span = self.since(open);
+        self.pending.regions.push(region);
+        self.fallback = (self.checkpoint(), self.pending.marks());
+        Ok(())
+    }
+
+    fn missing_open(&mut self) -> Span {
+        let previous = self.previous;
+        if !self.flags.contains(Flags::BROKEN) {
+            let error =
+                Diagnostic::new(&checks::SYNTAX, previous, "expected `{` to start the region");
+            self.unit.diagnostics.push(error.fix("Add `{`", Span::at(previous.end), " {"));
+        }
+        self.flags |= Flags::BROKEN;
+        Span::at(previous.end)
+    }
+}
+
+impl Parser<'_> {
+    /// The indentation of the current token, which must start its line.
+    pub(super) fn indentation(&self) -> u32 {
+        let before = &self.text.as_bytes()[..self.span().start as usize];
+        before.iter().rev().take_while(|&&byte| byte == b' ' || byte == b'\t').count() as u32
+    }
+
+    /// How many more braces the piece opens than it closes.
+    pub(super) fn brace_balance(&mut self) -> i32 {
+        *self.unit.inputs.brace_balance.insert(self.shared.piece.brace_balance())
+    }
+
+    fn contents(&mut self, region: &mut Region, inner: Surroundings, op: u32) {
+        let start = self.previous.end;
+        if inner.depth >= NESTING_LIMIT {
+            let end = braces::closing(self.text, start, u32::MAX).unwrap_or(self.text.len() as u32);
+            self.unit.diagnostics.push(self.too_deep());
+            self.unit.is_tangled = true;
+            self.resume_at(end);
+        } else if body::is_large(self.text, start) {
+            region.children = body::parse_region(self.shared, start, inner);
+            if let Some(last) = region.children.last() {
+                self.resume_at(last.shift.offset(last.unit.extent.end));
+            }
+        } else {
+            let outer = (self.surroundings, self.nesting, self.parent);
+            (self.surroundings, self.nesting, self.parent) = (inner, inner.depth, Some(op));
+            let first = self.unit.statements.len();
+            while !self.at_region_end() {
+                self.statement();
+            }
+            region.statements = Slice::new(first, self.unit.statements.len());
+            (self.surroundings, self.nesting, self.parent) = outer;
+        }
+    }
+
+    /// Whether the region ends here, with or without its `}`.
+    #[inline]
+    pub(super) fn at_region_end(&mut self) -> bool {
+        let is_nested = self.surroundings.depth > 0;
+        match self.kind() {
+            Kind::End => true,
+            Kind::MetadataOpen => is_nested,
+            Kind::RBrace => {
+                is_nested
+                    && !(self.outdent(self.surroundings).is_some_and(|by| by < 0)
+                        && self.brace_balance() < 0)
+            }
+            kind => {
+                self.outdent(self.surroundings)
+                    .is_some_and(|by| by >= i64::from(kind == Kind::Label))
+                    && self.brace_balance() > 0
+            }
+        }
+    }
+
+    /// How far the current token is to the left of the region's op.
+    fn outdent(&self, region: Surroundings) -> Option<i64> {
+        let outer = region.outer_indent.filter(|_| self.token.starts_line)?;
+        Some(i64::from(outer) - i64::from(self.indentation()))
+    }
+
+    /// Takes the region's `}`, or reports that it is missing.
+    fn close_region(&mut self, open: Span, region: Surroundings) -> bool {
+        let is_outer = self.outdent(region).is_some_and(|by| by > 0) && self.brace_balance() > 0;
+        if self.at(Kind::RBrace) && !is_outer {
+            self.bump();
+            return true;
+        }
+        // Without indentation to go by, it may have taken in any number of the ops after it.
+        self.unit.is_tangled |= region.outer_indent.is_none();
+        let (end, gap) = (self.previous.end, self.previous.to(Span::at(self.span().start)));
+        // Regions that end together have lost their braces to one cause.
+        if self.unit.diagnostics.last().is_none_or(|last| last.span != gap) {
+            let brace = format!("\n{}}}", " ".repeat(region.outer_indent.unwrap_or(0) as usize));
+            let error = Diagnostic::new(&checks::SYNTAX, gap, "expected `}` to end the region");
+            self.unit.diagnostics.push(error.related(open, "the region starts here").fix(
+                "Add `}`",
+                Span::at(end),
+                brace,
+            ));
+        }
+        false
+    }
+}
