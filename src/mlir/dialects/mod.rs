@@ -1,11 +1,42 @@
 //! What MLIR's own dialects leave to C++: syntax, inferred types and rules. One module a dialect.
 
+mod acc;
+mod affine;
+mod amdgpu;
+mod amx;
 mod arith;
+mod asynchronous;
+mod bufferization;
 mod builtin;
 mod cf;
+mod complex;
+mod dlti;
+mod emitc;
 mod func;
+mod gpu;
+mod irdl;
+mod linalg;
+mod llvm;
+mod memref;
+mod ml_program;
+mod nvvm;
+mod omp;
+mod pdl;
+mod pdl_interp;
+mod rocdl;
 mod scf;
+mod shape;
 mod shapes;
+mod shard;
+mod smt;
+mod sparse_tensor;
+mod spirv;
+mod tensor;
+mod tosa;
+mod transform;
+mod vector;
+mod wasmssa;
+mod xegpu;
 
 use super::parser::{OpParser, Parameters, Parsed, Parser};
 use super::view::Op;
@@ -16,7 +47,7 @@ use crate::registry::{OpDef, ValueKind};
 /// What a dialect's module imports.
 mod prelude {
     pub(super) use super::HandWritten::{Code, Format};
-    pub(super) use super::{Directive, HandWritten, Module, Verify, shapes};
+    pub(super) use super::{Directive, HandWritten, Module, UnknownOps, Verify, shapes};
     pub(super) use crate::ir::{AttrId, TypeId};
     pub(super) use crate::mlir::lexer::Kind;
     pub(super) use crate::mlir::parser::{OpParser, Parsed, Parser, Stop};
@@ -26,8 +57,44 @@ mod prelude {
     pub(super) use crate::registry::format::Element;
 }
 
-const MODULES: &[&Module] =
-    &[&arith::MODULE, &builtin::MODULE, &cf::MODULE, &func::MODULE, &scf::MODULE];
+const MODULES: &[&Module] = &[
+    &acc::MODULE,
+    &affine::MODULE,
+    &amdgpu::MODULE,
+    &amx::MODULE,
+    &arith::MODULE,
+    &asynchronous::MODULE,
+    &bufferization::MODULE,
+    &builtin::MODULE,
+    &cf::MODULE,
+    &complex::MODULE,
+    &dlti::MODULE,
+    &emitc::MODULE,
+    &func::MODULE,
+    &gpu::MODULE,
+    &irdl::MODULE,
+    &linalg::MODULE,
+    &llvm::MODULE,
+    &memref::MODULE,
+    &ml_program::MODULE,
+    &nvvm::MODULE,
+    &omp::MODULE,
+    &pdl::MODULE,
+    &pdl_interp::MODULE,
+    &rocdl::MODULE,
+    &scf::MODULE,
+    &shape::MODULE,
+    &shard::MODULE,
+    &smt::MODULE,
+    &sparse_tensor::MODULE,
+    &spirv::MODULE,
+    &tensor::MODULE,
+    &tosa::MODULE,
+    &transform::MODULE,
+    &vector::MODULE,
+    &wasmssa::MODULE,
+    &xegpu::MODULE,
+];
 
 /// Parses an op from after its name.
 pub type ParseOp = fn(&mut OpParser<'_, '_>) -> Parsed<()>;
@@ -80,6 +147,8 @@ pub struct Module {
     /// The C++ functions that its predicates call.
     pub helper: for<'a> fn(&str, &[Datum<'a>]) -> Option<Datum<'a>>,
     pub unknown_ops: UnknownOps,
+    /// Ops that are defined in C++ alone. They are parsed loosely.
+    pub native_ops: &'static [&'static str],
 }
 
 impl Module {
@@ -95,6 +164,7 @@ impl Module {
         parameter_directive: |_| None,
         helper: |_, _| None,
         unknown_ops: UnknownOps::None,
+        native_ops: &[],
     };
 
     /// The dialect's own directive, or one that MLIR offers to all.

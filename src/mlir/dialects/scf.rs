@@ -188,19 +188,6 @@ fn verify(op: &str, _: &OpDef) -> Option<Verify> {
             let argument = *op.parent_region()?.arguments()?.first()?;
             op.require_type("its operand", op.operands().first()?.ty, argument.ty)
         },
-        "forall.in_parallel" => |op| {
-            let is_foreign = |inner: &Op<'_>| {
-                inner.info.is_some()
-                    && inner.data.flags.is_empty()
-                    && inner.name().starts_with("arith.")
-            };
-            let inner = op.regions().next()?.statements().find(is_foreign)?;
-            op.fail_with(
-                format_args!("can hold only ops that combine results, not `{}`", inner.name()),
-                inner.span(),
-                "this op",
-            )
-        },
         _ => return None,
     })
 }

@@ -198,6 +198,8 @@ impl<'a> Parser<'a> {
         }
         let lists_all =
             if kind == ValueKind::Type { dialect.lists_all_types } else { dialect.lists_all_attrs };
+        // With no definition to generate a parser from, a dialect writes its own.
+        let lists_all = lists_all && !dialect.values(kind).is_empty();
         if !(lists_all || (module.lists_all)(kind)) || dialect.incomplete || dialect.extensible {
             return Err(Stop::Unknown);
         }

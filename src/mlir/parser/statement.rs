@@ -218,7 +218,8 @@ impl<'a> Parser<'a> {
         } else {
             suggest::nearest(name, known)
         };
-        if dialect.incomplete || is_open && near.is_none() {
+        let is_native = name.split_once('.').is_some_and(|(_, op)| module.native_ops.contains(&op));
+        if is_native || dialect.incomplete || is_open && near.is_none() {
             return Ok(());
         }
         let error = match near {

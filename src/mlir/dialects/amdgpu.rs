@@ -1,0 +1,5 @@
+//! The `amdgpu` dialect.
+
+use super::prelude::*;
+
+pub const MODULE: Module = Module { name: "amdgpu", ..Module::EMPTY };

@@ -1,0 +1,5 @@
+//! The `bufferization` dialect.
+
+use super::prelude::*;
+
+pub const MODULE: Module = Module { name: "bufferization", ..Module::EMPTY };

@@ -1,0 +1,5 @@
+//! The `dlti` dialect.
+
+use super::prelude::*;
+
+pub const MODULE: Module = Module { name: "dlti", ..Module::EMPTY };

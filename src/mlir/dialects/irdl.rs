@@ -1,0 +1,5 @@
+//! The `irdl` dialect.
+
+use super::prelude::*;
+
+pub const MODULE: Module = Module { name: "irdl", ..Module::EMPTY };

@@ -1,0 +1,5 @@
+//! The `linalg` dialect.
+
+use super::prelude::*;
+
+pub const MODULE: Module = Module { name: "linalg", ..Module::EMPTY };

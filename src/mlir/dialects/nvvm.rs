@@ -1,0 +1,6 @@
+//! The `nvvm` dialect.
+
+use super::prelude::*;
+
+pub const MODULE: Module =
+    Module { name: "nvvm", unknown_ops: UnknownOps::Generic, ..Module::EMPTY };

@@ -1,0 +1,5 @@
+//! The `omp` dialect.
+
+use super::prelude::*;
+
+pub const MODULE: Module = Module { name: "omp", ..Module::EMPTY };

@@ -1,0 +1,5 @@
+//! The `smt` dialect.
+
+use super::prelude::*;
+
+pub const MODULE: Module = Module { name: "smt", ..Module::EMPTY };

@@ -1,0 +1,5 @@
+//! The `tensor` dialect.
+
+use super::prelude::*;
+
+pub const MODULE: Module = Module { name: "tensor", ..Module::EMPTY };
