@@ -10,5 +10,6 @@ pub mod lit;
 pub mod mlir;
 pub mod pipeline;
 pub mod registry;
+pub mod server;
 pub mod tablegen;
 pub mod workspace;

@@ -17,7 +17,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { name, common }: &Arguments) -> Result<Outcome> {
     let workspace = &common.workspace(&[])?;
-    let catalog = Catalog { workspace, registry: &workspace.registry() };
+    let catalog = Catalog { workspace, language: &workspace.language() };
     let pages = catalog.describe_name(name);
     if pages.is_empty() {
         let similar = catalog.similar_names(name).join("`, `");

@@ -25,7 +25,7 @@ enum Kind {
 
 pub fn run(Arguments { kind, common }: &Arguments) -> Result<Outcome> {
     let workspace = &common.workspace(&[])?;
-    let catalog = Catalog { workspace, registry: &workspace.registry() };
+    let catalog = Catalog { workspace, language: &workspace.language() };
     let items = catalog.items().filter(|&item| kind_of(item) == *kind);
     let names: Vec<_> = items.map(spelling).collect();
     let lines: String = names.iter().flat_map(|name| [name, "\n"]).collect();

@@ -1,12 +1,15 @@
 //! The command line. `docs/cli.md` describes it.
 
+mod check;
 mod common;
 mod describe;
 mod list;
 mod output;
 mod pipeline;
 mod records;
+mod server;
 mod snapshot;
+mod status;
 
 use std::process::ExitCode;
 
@@ -20,11 +23,17 @@ use crate::base::STACK_SIZE;
 #[command(version, args_conflicts_with_subcommands = true)]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    server: server::Arguments,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Speak the Language Server Protocol on standard input and output (the default)
+    Server(server::Arguments),
+    /// Lint .mlir and .td files
+    Check(check::Arguments),
     /// Check one `--pass-pipeline` value
     Pipeline(pipeline::Arguments),
     /// Describe an op, type, attribute, dialect or pass
@@ -33,6 +42,8 @@ enum Command {
     List(list::Arguments),
     /// Print the records of a .td file, as `llvm-tblgen --dump-json` does
     Records(records::Arguments),
+    /// Show which MLIR, dialects and passes are found from here
+    Status(status::Arguments),
     /// Regenerate the bundled snapshot from an installed MLIR
     #[command(hide = true)]
     Snapshot(snapshot::Arguments),
@@ -47,7 +58,8 @@ enum Outcome {
 }
 
 pub fn main() -> ExitCode {
-    let command = Arguments::parse().command;
+    let Arguments { command, server } = Arguments::parse();
+    let command = command.unwrap_or(Command::Server(server));
     let outcome = on_large_stacks(command).unwrap_or_else(|error| output::failure(&error));
     ExitCode::from(outcome as u8)
 }
@@ -66,10 +78,13 @@ fn on_large_stacks(command: Command) -> Result<Outcome> {
 
 fn run(command: Command) -> Result<Outcome> {
     match command {
+        Command::Server(arguments) => server::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
         Command::Pipeline(arguments) => pipeline::run(&arguments),
         Command::Describe(arguments) => describe::run(&arguments),
         Command::List(arguments) => list::run(&arguments),
         Command::Records(arguments) => records::run(&arguments),
+        Command::Status(arguments) => status::run(&arguments),
         Command::Snapshot(arguments) => snapshot::run(&arguments),
     }
 }

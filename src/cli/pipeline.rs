@@ -18,8 +18,9 @@ pub struct Arguments {
 
 pub fn run(Arguments { text, common }: &Arguments) -> Result<Outcome> {
     let workspace = &common.workspace(&[])?;
-    let registry = workspace.registry();
-    let diagnostics = &crate::pipeline::check(text, &pipeline_environment(&registry)).diagnostics;
+    let language = workspace.language();
+    let diagnostics =
+        &crate::pipeline::check(text, &pipeline_environment(language.registry())).diagnostics;
     let report =
         Report::new(common.format, &Checked { workspace, name: "<pipeline>", text, diagnostics });
     output::print_reports(common.format, &[report])

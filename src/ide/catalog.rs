@@ -2,18 +2,19 @@
 
 use super::{Block, Page, signature, website};
 use crate::base::{Location, suggest};
-use crate::registry::{Docs, Item, Registry, ValueKind};
+use crate::mlir::Language;
+use crate::registry::{Docs, Item, ValueKind};
 use crate::workspace::Workspace;
 
 #[derive(Clone, Copy)]
 pub struct Catalog<'a> {
     pub workspace: &'a Workspace,
-    pub registry: &'a Registry,
+    pub language: &'a Language,
 }
 
 impl<'a> Catalog<'a> {
     pub fn items(self) -> impl Iterator<Item = Item<'a>> {
-        let registry = self.registry;
+        let registry = self.language.registry();
         let dialects = registry.dialect_names().filter_map(move |name| registry.dialect(name));
         let defined = dialects.flat_map(|dialect| {
             let ops = dialect.ops.iter().map(|op| Item::Op(&op.name));
@@ -49,12 +50,12 @@ impl<'a> Catalog<'a> {
     }
 
     pub fn describe(self, item: Item<'_>) -> Option<Page> {
-        let registry = self.registry;
+        let registry = self.language.registry();
         let facts = match item {
             Item::Dialect(name) => signature::dialect(registry.dialect(name)?),
             Item::Op(name) => {
                 let (dialect, op) = registry.op(name)?;
-                signature::op(dialect, op, None)
+                signature::op(dialect, op, self.language.hand_written_format(name))
             }
             Item::Value(kind, name) => {
                 let (dialect, def) = registry.value(kind, name)?;
@@ -75,7 +76,7 @@ impl<'a> Catalog<'a> {
     }
 
     pub fn describe_option(self, pass: &str, name: &str) -> Option<Page> {
-        let option = self.registry.passes().get(pass)?.option(name)?;
+        let option = self.language.registry().passes().get(pass)?.option(name)?;
         let docs = self.option_docs(pass, name).unwrap_or_default();
         Some(Page::new([
             Block::Preformatted(signature::option(option)),
@@ -96,16 +97,16 @@ impl<'a> Catalog<'a> {
 
     fn docs(self, item: Item<'_>) -> Option<Docs> {
         let own = match item {
-            Item::Dialect(name) => &self.registry.dialect(name)?.docs,
-            Item::Op(name) => &self.registry.op(name)?.1.docs,
-            Item::Value(kind, name) => &self.registry.value(kind, name)?.1.docs,
-            Item::Pass(name) => &self.registry.passes().get(name)?.docs,
+            Item::Dialect(name) => &self.language.registry().dialect(name)?.docs,
+            Item::Op(name) => &self.language.registry().op(name)?.1.docs,
+            Item::Value(kind, name) => &self.language.registry().value(kind, name)?.1.docs,
+            Item::Pass(name) => &self.language.registry().passes().get(name)?.docs,
         };
         written(own).or_else(|| self.workspace.installed_definitions(item)?.docs(item).cloned())
     }
 
     fn option_docs(self, pass: &str, name: &str) -> Option<Docs> {
-        written(&self.registry.passes().get(pass)?.option(name)?.docs).or_else(|| {
+        written(&self.language.registry().passes().get(pass)?.option(name)?.docs).or_else(|| {
             let installed = self.workspace.installed_definitions(Item::Pass(pass))?;
             written(&installed.passes.iter().find(|def| def.name == pass)?.option(name)?.docs)
         })

@@ -46,6 +46,10 @@ pub fn identity(path: &Path) -> Arc<Path> {
     absolute.canonicalize().ok().or_else(unsaved).unwrap_or(absolute).into()
 }
 
+pub fn is_folder(path: &Path) -> bool {
+    path.is_dir()
+}
+
 /// `path` itself, or if it is a folder, the .mlir and .td files in it that Git would not ignore.
 pub fn source_files(path: &Path) -> Vec<Result<PathBuf>> {
     if !path.is_dir() {
@@ -53,13 +57,13 @@ pub fn source_files(path: &Path) -> Vec<Result<PathBuf>> {
     }
     let entries = WalkBuilder::new(path).sort_by_file_name(Ord::cmp).build();
     let found = entries.filter_map(|entry| match entry {
-        Ok(entry) => is_source(&entry).map(|_| Ok(entry.into_path())),
+        Ok(entry) => source_kind(&entry).map(|_| Ok(entry.into_path())),
         Err(error) => Some(Err(anyhow!(error).context(cannot_read(path)))),
     });
     found.collect()
 }
 
-pub(super) fn is_source(entry: &ignore::DirEntry) -> Option<FileKind> {
+fn source_kind(entry: &ignore::DirEntry) -> Option<FileKind> {
     let is_file = || entry.file_type().is_some_and(|it| it.is_file()) || entry.path().is_file();
     FileKind::of(entry.path()).filter(|_| is_file())
 }
@@ -68,7 +72,7 @@ pub(super) fn is_source(entry: &ignore::DirEntry) -> Option<FileKind> {
 pub(super) fn tablegen_files(
     entries: impl Iterator<Item = Result<ignore::DirEntry, ignore::Error>>,
 ) -> Vec<Arc<Path>> {
-    let entries = entries.flatten().filter(|entry| is_source(entry) == Some(FileKind::TableGen));
+    let entries = entries.flatten().filter(|entry| source_kind(entry) == Some(FileKind::TableGen));
     let mut files: Vec<_> = entries.map(|entry| identity(entry.path())).collect();
     files.sort();
     files.dedup();

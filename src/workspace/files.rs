@@ -79,9 +79,8 @@ impl Files {
         includes
     }
 
-    /// The .td files in the folder of `path`.
-    pub fn siblings(&self, path: &Path) -> Arc<[Arc<Path>]> {
-        let Some(folder) = path.parent() else { return Arc::default() };
+    /// The .td files directly in a folder.
+    pub fn listing(&self, folder: &Path) -> Arc<[Arc<Path>]> {
         let list = || disk::tablegen_files_in(folder).into();
         self.state.lock().listings.entry(folder.to_owned()).or_insert_with(list).clone()
     }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::roots::{self, Root, Roots};
 use super::{Installation, MlirChoice, Origin, Workspace, disk};
 use crate::base::{Cancel, Cancelled};
+use crate::mlir::Language;
 use crate::pipeline::Environment;
 use crate::registry::{Definitions, Registry, Upstream};
 
@@ -24,7 +25,7 @@ struct Loaded {
     /// Cancelled once any .td file changes.
     revision: Cancel,
     roots: Vec<Arc<Root>>,
-    registry: Arc<Registry>,
+    language: Arc<Language>,
 }
 
 /// A .td file of the project that definitions were read from.
@@ -35,8 +36,8 @@ pub struct ProjectRoot {
 
 impl Workspace {
     /// Waits while it is built. Never call this from a job of rayon's pool, which does the building.
-    pub fn registry(&self) -> Arc<Registry> {
-        self.load().registry
+    pub fn language(&self) -> Arc<Language> {
+        self.load().language
     }
 
     pub fn project_roots(&self) -> Vec<ProjectRoot> {
@@ -92,11 +93,11 @@ impl Loader {
         let unchanged = self.latest.as_ref().filter(|latest| {
             latest.roots.iter().map(Arc::as_ptr).eq(roots.iter().map(Arc::as_ptr))
         });
-        let registry = match unchanged {
-            Some(latest) => latest.registry.clone(),
-            None => Arc::new(self.registry(workspace, &roots)),
+        let language = match unchanged {
+            Some(latest) => latest.language.clone(),
+            None => Arc::new(Language::new(self.registry(workspace, &roots))),
         };
-        Ok(Loaded { revision, roots, registry })
+        Ok(Loaded { revision, roots, language })
     }
 
     fn registry(&mut self, workspace: &Workspace, roots: &[Arc<Root>]) -> Registry {

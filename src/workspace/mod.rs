@@ -1,5 +1,7 @@
 //! Files, settings, discovery and caches: the only layer that reads the disk or starts programs.
 
+mod analysis;
+pub mod checks;
 pub mod disk;
 mod docs;
 mod files;
@@ -8,6 +10,7 @@ mod loader;
 mod options;
 mod project;
 mod roots;
+mod severity;
 mod snapshot;
 
 use std::path::{Path, PathBuf};
@@ -17,18 +20,19 @@ use anyhow::Result;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
+pub use analysis::{Analysis, Content, MlirFile, Refusal, TableGenFile};
 use files::Files;
 pub use installation::{Installation, Origin};
 use loader::Loader;
 pub use loader::{ProjectRoot, pipeline_environment};
 pub use options::{FileKind, MlirChoice, Options};
 pub use project::project_of;
+pub use severity::CONFIG_FILE;
+use severity::Configs;
 
 use crate::base::{Cancel, Cancelled};
 use crate::registry::Definitions;
 use crate::tablegen::{self, Evaluation, ParseCache, Request, Source};
-
-pub const CONFIG_FILE: &str = "mlir-analyzer.toml";
 
 /// Everything is loaded when first needed. Paths are those of [`disk::identity`].
 pub struct Workspace {
@@ -37,6 +41,7 @@ pub struct Workspace {
     folders: Mutex<Folders>,
     files: Files,
     parse_cache: ParseCache,
+    configs: Configs,
     /// Cancelled and replaced whenever a .td file changes.
     revision: Mutex<Cancel>,
     loader: Mutex<Loader>,
@@ -60,6 +65,7 @@ impl Workspace {
             options,
             installation,
             parse_cache: ParseCache::default(),
+            configs: Configs::default(),
             revision: Mutex::default(),
             loader: Mutex::default(),
             installed_definitions: Mutex::default(),
@@ -111,6 +117,7 @@ impl Workspace {
     pub fn disk_changed(&self) {
         self.folders.lock().tablegen_files = None;
         self.files.forget_disk();
+        self.configs.forget();
         self.next_revision();
     }
 

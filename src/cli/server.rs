@@ -1,0 +1,68 @@
+//! `server`, with the flags of LLVM's three servers, so that it can take their place in an editor.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+use super::Outcome;
+use super::common::Sources;
+use crate::server::{self, Ending, Wire};
+use crate::workspace::Workspace;
+
+const LLVM_FLAGS: &str = "Flags of LLVM's servers";
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Arguments {
+    #[command(flatten)]
+    sources: Sources,
+    /// The same as -I
+    #[arg(long, visible_alias = "pdll-extra-dir", value_name = "DIR", help_heading = LLVM_FLAGS)]
+    tablegen_extra_dir: Vec<PathBuf>,
+    /// Has no effect
+    #[arg(long, visible_alias = "pdll-compilation-database", value_name = "FILE", help_heading = LLVM_FLAGS)]
+    tablegen_compilation_database: Vec<PathBuf>,
+    /// With `verbose`, every message is copied to standard error
+    #[arg(long, value_enum, help_heading = LLVM_FLAGS)]
+    log: Option<Log>,
+    /// Indent the JSON that is sent
+    #[arg(long, help_heading = LLVM_FLAGS)]
+    pretty: bool,
+    /// With `delimited`, a line `// -----` ends each message, which has no header
+    #[arg(long, value_enum, help_heading = LLVM_FLAGS)]
+    input_style: Option<InputStyle>,
+    /// The same as --input-style=delimited --pretty
+    #[arg(long, help_heading = LLVM_FLAGS)]
+    lit_test: bool,
+    /// Some clients always pass this.
+    #[arg(long, hide = true)]
+    stdio: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Log {
+    Error,
+    Info,
+    Verbose,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum InputStyle {
+    Standard,
+    Delimited,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    let mut options = arguments.sources.options();
+    options.include_folders.extend_from_slice(&arguments.tablegen_extra_dir);
+    let wire = Wire {
+        is_delimited: arguments.lit_test || arguments.input_style == Some(InputStyle::Delimited),
+        is_pretty: arguments.lit_test || arguments.pretty,
+        is_logged: arguments.log == Some(Log::Verbose),
+    };
+    Ok(match server::serve(Workspace::new(options)?, wire)? {
+        Ending::AfterShutdown => Outcome::Success,
+        Ending::Abrupt => Outcome::FoundErrors,
+    })
+}

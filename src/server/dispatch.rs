@@ -1,0 +1,76 @@
+//! Hands messages to the service. Unlike the library's own loop, it has no limit on requests in
+//! flight that could hold up a cancellation, and it survives a handler's panic.
+
+use std::panic::AssertUnwindSafe;
+
+use futures_util::{FutureExt, SinkExt, StreamExt};
+use tokio::sync::mpsc::UnboundedReceiver;
+use tokio::task::JoinSet;
+use tower_lsp_server::LspService;
+use tower_lsp_server::jsonrpc::{Error, Request, Response};
+use tower_service::Service;
+
+use super::Ending;
+use super::handlers::Handlers;
+use super::input::Incoming;
+use super::output::Output;
+use crate::workspace::Workspace;
+
+pub async fn run(
+    workspace: Workspace,
+    mut incoming: UnboundedReceiver<Incoming>,
+    output: Output,
+) -> Ending {
+    let (mut service, socket) = LspService::new(|client| Handlers::new(workspace, client, output));
+    let (to_client, mut from_client) = socket.split();
+    tokio::spawn(to_client.for_each(move |request| async move { output.send(request) }));
+
+    let mut unanswered = JoinSet::new();
+    let mut ending = Ending::Abrupt;
+    while let Some(message) = incoming.recv().await {
+        let request = match message {
+            Incoming::Request(request) => request,
+            Incoming::Response(response) => {
+                let _ = from_client.send(response).await;
+                continue;
+            }
+            Incoming::Malformed(answer) => {
+                output.respond(answer);
+                continue;
+            }
+        };
+        match request.method() {
+            "exit" => break,
+            "shutdown" => {
+                while unanswered.join_next().await.is_some() {}
+                ending = Ending::AfterShutdown;
+            }
+            _ => while unanswered.try_join_next().is_some() {},
+        }
+        let is_notification = request.id().is_none();
+        let mut handling = Box::pin(handle(&mut service, request, output));
+        // Each handler runs to its first `.await` before the next starts: edits apply in order.
+        if handling.as_mut().now_or_never().is_none() {
+            if is_notification {
+                tokio::spawn(handling);
+            } else {
+                unanswered.spawn(handling);
+            }
+        }
+    }
+    ending
+}
+
+fn handle(
+    service: &mut LspService<Handlers>,
+    request: Request,
+    output: Output,
+) -> impl Future<Output = ()> + use<> {
+    let id = request.id().cloned();
+    AssertUnwindSafe(service.call(request)).catch_unwind().map(move |outcome| {
+        let failed = || id.map(|id| Response::from_error(id, Error::internal_error()));
+        if let Some(response) = outcome.ok().and_then(Result::ok).unwrap_or_else(failed) {
+            output.respond(response);
+        }
+    })
+}

@@ -1,0 +1,159 @@
+//! An open document: its text, and the hand-over between edits, its worker and requests.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use ropey::Rope;
+use tokio::sync::watch;
+use tower_lsp_server::jsonrpc::{Error, Result};
+use tower_lsp_server::ls_types::{TextDocumentContentChangeEvent, TextDocumentItem, Uri};
+
+use super::positions::{Encoding, Positions};
+use super::session::Session;
+use super::worker::{Job, Worker};
+use crate::base::{Cancel, Edit, Span};
+use crate::ide::Snapshot;
+use crate::workspace::FileKind;
+
+pub struct Document {
+    /// As the client spells it.
+    pub uri: Uri,
+    pub path: Arc<Path>,
+    pub kind: FileKind,
+    state: Mutex<State>,
+    latest: watch::Sender<Finished>,
+}
+
+struct State {
+    text: Rope,
+    version: i32,
+    stamp: Stamp,
+    /// What the worker has yet to apply to its copy of the text.
+    edits: Vec<Edit>,
+    /// Of the job for `stamp`.
+    cancel: Cancel,
+    /// `None` while it runs.
+    idle_worker: Option<Worker>,
+    is_closed: bool,
+}
+
+/// Orders the states of a document. A client's version numbers need not.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Stamp {
+    edits: u64,
+    checks: u64,
+}
+
+#[derive(Clone, Default)]
+pub struct Finished {
+    pub stamp: Stamp,
+    /// `None` if the analysis failed, or the document was closed.
+    pub snapshot: Option<Snapshot>,
+}
+
+impl Document {
+    pub fn new(item: TextDocumentItem, path: Arc<Path>, kind: FileKind) -> Self {
+        let state = Mutex::new(State {
+            text: Rope::from_str(&item.text),
+            version: item.version,
+            stamp: Stamp::default(),
+            edits: Vec::new(),
+            cancel: Cancel::default(),
+            idle_worker: Some(Worker::new(item.text)),
+            is_closed: false,
+        });
+        Self { uri: item.uri, path, kind, state, latest: watch::Sender::default() }
+    }
+
+    pub fn text(&self) -> Rope {
+        self.state.lock().text.clone()
+    }
+
+    pub fn edit(
+        &self,
+        version: i32,
+        changes: Vec<TextDocumentContentChangeEvent>,
+        encoding: Encoding,
+    ) {
+        let state = &mut *self.state.lock();
+        for TextDocumentContentChangeEvent { range, text: new, .. } in changes {
+            let text = &mut state.text;
+            let whole = Span::from(0..text.len_bytes());
+            let span = range.map_or(whole, |range| Positions { text, encoding }.span(range));
+            let [start, end] = [span.start, span.end].map(|at| text.byte_to_char(at as usize));
+            text.remove(start..end);
+            text.insert(start, &new);
+            state.edits.push(Edit { span, text: new });
+        }
+        state.version = version;
+        state.stamp.edits += 1;
+    }
+
+    /// Cancels the analysis under way, and starts one of the current text.
+    pub fn check(self: &Arc<Self>, session: &Arc<Session>) {
+        let mut state = self.state.lock();
+        state.stamp.checks += 1;
+        std::mem::take(&mut state.cancel).cancel();
+        if let Some(worker) = state.idle_worker.take() {
+            let (document, session) = (self.clone(), session.clone());
+            tokio::task::spawn_blocking(move || document.work(worker, &session));
+        }
+    }
+
+    pub fn close(&self) {
+        let mut state = self.state.lock();
+        state.is_closed = true;
+        state.cancel.cancel();
+        self.latest.send_replace(Finished { stamp: state.stamp, snapshot: None });
+    }
+
+    /// The analysis of the text as it is now, once there is one.
+    pub fn snapshot(&self) -> impl Future<Output = Result<Option<Snapshot>>> + use<> {
+        let (wanted, mut latest) = (self.state.lock().stamp, self.latest.subscribe());
+        async move {
+            match latest.wait_for(|finished| finished.stamp >= wanted).await {
+                Ok(finished) if finished.stamp.edits == wanted.edits => {
+                    Ok(finished.snapshot.clone())
+                }
+                _ => Err(Error::content_modified()),
+            }
+        }
+    }
+
+    /// Runs `publish` and hands the result to requests, unless a newer state has overtaken it.
+    pub fn finish(&self, finished: Finished, publish: impl FnOnce()) {
+        let state = self.state.lock();
+        if state.stamp == finished.stamp && !state.is_closed {
+            publish();
+            let old = self.latest.send_replace(finished);
+            // Freeing an analysis must not hold up the next edit.
+            drop(state);
+            drop(old);
+        }
+    }
+
+    fn work(&self, mut worker: Worker, session: &Session) {
+        let mut done = None;
+        loop {
+            let mut state = self.state.lock();
+            if state.is_closed {
+                return;
+            }
+            if done == Some(state.stamp) {
+                state.idle_worker = Some(worker);
+                return;
+            }
+            done = Some(state.stamp);
+            let job = Job {
+                stamp: state.stamp,
+                version: state.version,
+                text: state.text.clone(),
+                edits: std::mem::take(&mut state.edits),
+                cancel: state.cancel.clone(),
+            };
+            drop(state);
+            worker.run(job, self, session);
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! The protocol's methods. Each converts, calls and converts back.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::json;
+use tower_lsp_server::jsonrpc::{Error, Result};
+use tower_lsp_server::ls_types::notification::{DidChangeWatchedFiles, Notification};
+use tower_lsp_server::ls_types::{self as lsp, Uri};
+use tower_lsp_server::{Client, LanguageServer};
+
+use super::output::Output;
+use super::session::Session;
+use super::{convert, uri};
+use crate::base::Cancel;
+use crate::ide::{self, Definition, Snapshot};
+use crate::workspace::{CONFIG_FILE, FileKind, Workspace};
+
+pub struct Handlers {
+    session: Arc<Session>,
+    client: Client,
+}
+
+/// A cancelled request's future is only dropped; this passes the news to its job.
+struct CancelOnDrop(Cancel);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
+impl Handlers {
+    pub fn new(workspace: Workspace, client: Client, output: Output) -> Self {
+        Self { session: Arc::new(Session::new(workspace, output)), client }
+    }
+
+    /// Runs `feature` on another thread, with the document as it is at this call.
+    async fn answer<T: Send + 'static>(
+        &self,
+        uri: Uri,
+        feature: impl FnOnce(&Session, &Snapshot, Uri) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let Some(document) = self.session.document(&uri) else { return Ok(None) };
+        let Some(snapshot) = document.snapshot().await? else { return Ok(None) };
+        let guard = CancelOnDrop(Cancel::default());
+        let (session, cancel) = (self.session.clone(), guard.0.clone());
+        let job = move || cancel.check().ok().and_then(|()| feature(&session, &snapshot, uri));
+        tokio::task::spawn_blocking(job).await.map_err(|_| Error::internal_error())
+    }
+
+    fn files_changed<'a>(&self, uris: impl IntoIterator<Item = &'a Uri>) {
+        let mut paths = uris.into_iter().filter_map(uri::to_path);
+        if paths.any(|path| FileKind::of(&path) != Some(FileKind::Mlir)) {
+            self.session.disk_changed();
+        }
+    }
+}
+
+impl LanguageServer for Handlers {
+    async fn initialize(&self, params: lsp::InitializeParams) -> Result<lsp::InitializeResult> {
+        let abilities =
+            self.session.abilities.get_or_init(|| convert::abilities(&params.capabilities));
+        let mut folders = paths(&params.workspace_folders.unwrap_or_default());
+        #[expect(deprecated, reason = "some clients send nothing else")]
+        if folders.is_empty() {
+            folders.extend(params.root_uri.as_ref().and_then(uri::to_path));
+        }
+        self.session.workspace.change_folders(folders, &[]);
+        Ok(lsp::InitializeResult {
+            capabilities: convert::capabilities(abilities.encoding),
+            server_info: Some(lsp::ServerInfo {
+                name: env!("CARGO_PKG_NAME").to_owned(),
+                version: Some(env!("CARGO_PKG_VERSION").to_owned()),
+            }),
+            ..Default::default()
+        })
+    }
+
+    async fn initialized(&self, _: lsp::InitializedParams) {
+        if !self.session.abilities().watching {
+            return;
+        }
+        let watchers = ["*.td", CONFIG_FILE].map(|it| json!({ "globPattern": format!("**/{it}") }));
+        let registration = lsp::Registration {
+            id: "watch".to_owned(),
+            method: DidChangeWatchedFiles::METHOD.to_owned(),
+            register_options: Some(json!({ "watchers": watchers })),
+        };
+        if let Err(error) = self.client.register_capability(vec![registration]).await {
+            eprintln!("changes on disk will be noticed only on saving a .td file: {error}");
+        }
+    }
+
+    async fn shutdown(&self) -> Result<()> {
+        Ok(())
+    }
+
+    async fn did_open(&self, params: lsp::DidOpenTextDocumentParams) {
+        self.session.open(params.text_document);
+    }
+
+    async fn did_change(&self, params: lsp::DidChangeTextDocumentParams) {
+        let document = params.text_document;
+        self.session.edit(&document.uri, document.version, params.content_changes);
+    }
+
+    async fn did_save(&self, params: lsp::DidSaveTextDocumentParams) {
+        self.files_changed([&params.text_document.uri]);
+    }
+
+    async fn did_close(&self, params: lsp::DidCloseTextDocumentParams) {
+        self.session.close(&params.text_document.uri);
+    }
+
+    async fn did_change_watched_files(&self, params: lsp::DidChangeWatchedFilesParams) {
+        self.files_changed(params.changes.iter().map(|change| &change.uri));
+    }
+
+    async fn did_change_workspace_folders(&self, params: lsp::DidChangeWorkspaceFoldersParams) {
+        let lsp::WorkspaceFoldersChangeEvent { added, removed } = params.event;
+        self.session.workspace.change_folders(paths(&added), &paths(&removed));
+        self.session.disk_changed();
+    }
+
+    async fn hover(&self, params: lsp::HoverParams) -> Result<Option<lsp::Hover>> {
+        let at = params.text_document_position_params;
+        self.answer(at.text_document.uri, move |session, snapshot, _| {
+            let positions = session.positions(&snapshot.text);
+            let hover = ide::hover(snapshot, positions.offset(at.position))?;
+            Some(convert::hover(hover, positions, session.abilities().markdown))
+        })
+        .await
+    }
+
+    async fn goto_definition(
+        &self,
+        params: lsp::GotoDefinitionParams,
+    ) -> Result<Option<lsp::GotoDefinitionResponse>> {
+        let at = params.text_document_position_params;
+        self.answer(at.text_document.uri, move |session, snapshot, uri| {
+            let positions = session.positions(&snapshot.text);
+            let location = match ide::definition(snapshot, positions.offset(at.position))? {
+                Definition::InFile(span) => lsp::Location::new(uri, positions.range(span)),
+                Definition::InTableGen(place) => session.locate(&place.path, place.span)?,
+            };
+            Some(vec![location].into())
+        })
+        .await
+    }
+
+    async fn document_symbol(
+        &self,
+        params: lsp::DocumentSymbolParams,
+    ) -> Result<Option<lsp::DocumentSymbolResponse>> {
+        self.answer(params.text_document.uri, |session, snapshot, uri| {
+            let positions = session.positions(&snapshot.text);
+            let nested = convert::nested_outline(ide::outline(snapshot), positions);
+            Some(match session.abilities().nested_outline {
+                true => nested.into(),
+                false => convert::flat_outline(nested, &uri, None).into(),
+            })
+        })
+        .await
+    }
+}
+
+fn paths(folders: &[lsp::WorkspaceFolder]) -> Vec<PathBuf> {
+    folders.iter().filter_map(|folder| uri::to_path(&folder.uri)).collect()
+}

@@ -1,0 +1,51 @@
+//! The language server: the only layer that names an LSP type.
+//!
+//! One thread reads messages, one applies them in order, and analyses and requests run on others.
+
+mod convert;
+mod dispatch;
+mod document;
+mod handlers;
+mod input;
+mod output;
+mod positions;
+mod publish;
+mod session;
+mod uri;
+mod worker;
+
+use anyhow::{Context, Result};
+
+use crate::base::STACK_SIZE;
+use crate::workspace::Workspace;
+
+/// Documents and requests that are worked on at once. Each has rayon's pool behind it.
+const WORKER_THREADS: usize = 8;
+
+/// How messages are written.
+#[derive(Clone, Copy)]
+pub struct Wire {
+    /// Incoming ones end at a line `// -----`, and have no header.
+    pub is_delimited: bool,
+    pub is_pretty: bool,
+    /// All are copied to standard error.
+    pub is_logged: bool,
+}
+
+pub enum Ending {
+    AfterShutdown,
+    Abrupt,
+}
+
+/// Serves standard input and output until the client exits.
+pub fn serve(workspace: Workspace, wire: Wire) -> Result<Ending> {
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .max_blocking_threads(WORKER_THREADS)
+        .thread_stack_size(STACK_SIZE)
+        .build()
+        .context("cannot start the server")?;
+    let incoming = input::start(wire).context("cannot start a thread")?;
+    let ending = runtime.block_on(dispatch::run(workspace, incoming, output::Output(wire)));
+    runtime.shutdown_background();
+    Ok(ending)
+}

@@ -1,0 +1,138 @@
+//! What lasts from `initialize` to `exit`: the workspace and the open documents.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
+use ropey::Rope;
+use rustc_hash::{FxHashMap, FxHashSet};
+use tower_lsp_server::ls_types::notification::ShowMessage;
+use tower_lsp_server::ls_types::{
+    Location, MessageType, ShowMessageParams, TextDocumentContentChangeEvent, TextDocumentItem, Uri,
+};
+
+use super::document::Document;
+use super::output::Output;
+use super::positions::{Encoding, Positions};
+use super::uri;
+use crate::base::Span;
+use crate::workspace::{FileKind, Workspace, disk};
+
+pub struct Session {
+    pub workspace: Arc<Workspace>,
+    pub output: Output,
+    pub abilities: OnceLock<Abilities>,
+    documents: Mutex<FxHashMap<String, Arc<Document>>>,
+    shown_messages: Mutex<FxHashSet<String>>,
+}
+
+/// What the client said that it can do.
+#[derive(Clone, Copy, Default)]
+pub struct Abilities {
+    pub encoding: Encoding,
+    pub markdown: bool,
+    pub nested_outline: bool,
+    pub watching: bool,
+}
+
+impl Session {
+    pub fn new(workspace: Workspace, output: Output) -> Self {
+        let (abilities, documents, shown_messages) = Default::default();
+        Self { workspace: Arc::new(workspace), output, abilities, documents, shown_messages }
+    }
+
+    pub fn abilities(&self) -> Abilities {
+        self.abilities.get().copied().unwrap_or_default()
+    }
+
+    pub fn positions<'a>(&self, text: &'a Rope) -> Positions<'a> {
+        Positions { text, encoding: self.abilities().encoding }
+    }
+
+    pub fn document(&self, uri: &Uri) -> Option<Arc<Document>> {
+        self.documents.lock().get(uri.as_str()).cloned()
+    }
+
+    pub fn open(self: &Arc<Self>, item: TextDocumentItem) {
+        let path = match uri::to_path(&item.uri) {
+            Some(path) => disk::identity(&path),
+            None => Path::new(&uri::as_sent(item.uri.as_str())).into(),
+        };
+        let kind = match (FileKind::of(Path::new(item.uri.as_str())), item.language_id.as_str()) {
+            (Some(kind), _) => kind,
+            (_, "tablegen" | "td") => FileKind::TableGen,
+            (_, "pdll") => return,
+            _ => FileKind::of(&path).unwrap_or(FileKind::Mlir),
+        };
+        let document = Arc::new(Document::new(item, path, kind));
+        let key = document.uri.as_str().to_owned();
+        if let Some(replaced) = self.documents.lock().insert(key, document.clone()) {
+            replaced.close();
+        }
+        self.text_changed(&document);
+    }
+
+    pub fn edit(
+        self: &Arc<Self>,
+        uri: &Uri,
+        version: i32,
+        changes: Vec<TextDocumentContentChangeEvent>,
+    ) {
+        let Some(document) = self.document(uri) else { return };
+        document.edit(version, changes, self.abilities().encoding);
+        self.text_changed(&document);
+    }
+
+    pub fn close(self: &Arc<Self>, uri: &Uri) {
+        let Some(document) = self.documents.lock().remove(uri.as_str()) else { return };
+        document.close();
+        self.clear_diagnostics(uri);
+        if document.kind == FileKind::TableGen && self.workspace.set_buffer(&document.path, None) {
+            self.check_all();
+        }
+    }
+
+    pub fn disk_changed(self: &Arc<Self>) {
+        self.workspace.disk_changed();
+        self.shown_messages.lock().clear();
+        self.check_all();
+    }
+
+    fn text_changed(self: &Arc<Self>, document: &Arc<Document>) {
+        let affects_others = document.kind == FileKind::TableGen
+            && self
+                .workspace
+                .set_buffer(&document.path, Some(String::from(document.text()).into()));
+        // First, so that the file being typed in gets a thread before the others.
+        document.check(self);
+        if affects_others {
+            let others = self.all_documents().into_iter().filter(|it| !Arc::ptr_eq(it, document));
+            others.for_each(|other| other.check(self));
+        }
+    }
+
+    fn check_all(self: &Arc<Self>) {
+        self.all_documents().iter().for_each(|document| document.check(self));
+    }
+
+    fn all_documents(&self) -> Vec<Arc<Document>> {
+        self.documents.lock().values().cloned().collect()
+    }
+
+    /// A place in a .td file, under the URI that the client opened it by, if it did.
+    pub fn locate(&self, path: &Arc<Path>, span: Span) -> Option<Location> {
+        let (uri, text) = match self.all_documents().into_iter().find(|it| it.path == *path) {
+            Some(open) => (open.uri.clone(), open.text()),
+            None => (uri::from_path(path)?, Rope::from_str(&self.workspace.source(path)?.text)),
+        };
+        Some(Location::new(uri, self.positions(&text).range(span)))
+    }
+
+    /// Tells the user, unless they were told since the last change on disk.
+    pub fn show_once(&self, message: String) {
+        if self.shown_messages.lock().insert(message.clone()) {
+            self.output
+                .notify::<ShowMessage>(ShowMessageParams { typ: MessageType::ERROR, message });
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Analyses a .mlir file: its RUN lines and its IR.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Analysis, Content, Refusal, admit};
+use crate::base::{Cancel, Span};
+use crate::lit::Script;
+use crate::mlir::{Change, Document, Language};
+use crate::pipeline;
+use crate::workspace::disk::BYTE_ORDER_MARK;
+use crate::workspace::severity::Comments;
+use crate::workspace::{Workspace, pipeline_environment};
+
+pub struct MlirFile {
+    pub language: Arc<Language>,
+    pub document: Document,
+    pub run_lines: pipeline::Analysis,
+    /// It has no RUN line, split marker or severity comment, as most large files do not.
+    is_plain: bool,
+}
+
+impl Workspace {
+    /// `previous` is an analysis of the same file, with the change that leads from it to `text`.
+    pub fn analyze_mlir(
+        &self,
+        language: &Arc<Language>,
+        path: &Path,
+        text: &str,
+        previous: Option<(&Analysis, Change)>,
+        cancel: &Cancel,
+    ) -> Result<Analysis, Refusal> {
+        admit(text)?;
+        let previous = previous.and_then(|(analysis, change)| match &analysis.content {
+            Content::Mlir(file) => Some((file, change)),
+            Content::TableGen(_) => None,
+        });
+        let stays_plain = previous.is_some_and(|(file, change)| {
+            let edited = Span::new(change.old.start, change.old.start + change.new_len);
+            file.is_plain
+                && Margins::read(&text[Comments::lines_around(text, edited).range()]).is_plain()
+        });
+        let margins = if stays_plain { Margins::none(text) } else { Margins::read(text) };
+        let is_plain = margins.is_plain();
+        let Margins { script, mut pieces, comments } = margins;
+        if let Some(first) = pieces.first_mut().filter(|_| text.starts_with(BYTE_ORDER_MARK)) {
+            first.start = first.end.min(BYTE_ORDER_MARK.len() as u32);
+        }
+
+        let previous = previous.map(|(file, change)| (&file.document, change));
+        let document = Document::new(language, text, &pieces, previous, cancel)?;
+        let run_lines =
+            script.map(|script| script.check(&pipeline_environment(language.registry())));
+        let run_lines = run_lines.unwrap_or_default();
+        let diagnostics = [document.diagnostics(), &run_lines.diagnostics].concat();
+        let file = MlirFile { language: language.clone(), document, run_lines, is_plain };
+        Ok(self.analysis(path, Content::Mlir(file), diagnostics, &comments))
+    }
+}
+
+/// What the comments of a text say.
+struct Margins<'a> {
+    /// Only if there are RUN lines, since checking them loads the passes.
+    script: Option<Script<'a>>,
+    pieces: Vec<Span>,
+    comments: Comments,
+}
+
+impl<'a> Margins<'a> {
+    fn read(text: &'a str) -> Self {
+        let script = Script::parse(text);
+        let pieces = script.pieces();
+        Self {
+            script: script.has_run_lines().then_some(script),
+            pieces,
+            comments: Comments::find(text),
+        }
+    }
+
+    fn none(text: &str) -> Self {
+        Self { script: None, pieces: vec![(0..text.len()).into()], comments: Comments::default() }
+    }
+
+    fn is_plain(&self) -> bool {
+        self.script.is_none() && self.pieces.len() == 1 && self.comments.is_empty()
+    }
+}

@@ -1,0 +1,24 @@
+//! The findings in comments that are addressed to `mlir-analyzer`.
+
+use crate::base::Check;
+
+crate::checks! {
+    /// A `// mlir-analyzer:` comment with an unknown code or severity, which therefore does nothing.
+    ///
+    /// ```mlir,bad
+    /// // mlir-analyzer: unknown-flag=ignore
+    /// ```
+    ///
+    /// ```mlir,good
+    /// // mlir-analyzer: unknown-flag=off
+    /// ```
+    INVALID_SEVERITY_COMMENT = Warning "invalid-severity-comment";
+}
+
+/// The checks of every layer, under the name of what they look at.
+pub static GROUPS: [(&str, &[&Check]); 4] = [
+    ("MLIR", crate::mlir::checks::ALL),
+    ("Pipelines and RUN lines", crate::pipeline::checks::ALL),
+    ("TableGen", crate::tablegen::checks::ALL),
+    ("Comments", ALL),
+];
