@@ -1,0 +1,13 @@
+//! The command line and the server, through the real binary, and the features behind them.
+#![allow(clippy::unwrap_used, reason = "helpers of tests may panic too")]
+
+mod check;
+mod client;
+mod commands;
+mod dialects;
+mod features;
+mod folder;
+mod protocol;
+mod reference;
+mod server;
+mod severities;
