@@ -2,7 +2,7 @@
 //!
 //! A comment `//~ code` or `//~ code: some words of the message` expects a finding that starts on
 //! its line. Any other error or warning fails the test. `mlir-opt` must refuse exactly the pieces
-//! that expect an error.
+//! that expect an error, except in a file that starts by saying that `mlir-opt` cannot read it.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -119,7 +119,8 @@ fn mlir_opt_refuses_exactly_the_pieces_with_errors() {
         .expect("standard error");
         return;
     }
-    let fixtures = fixtures();
+    let mut fixtures = fixtures();
+    fixtures.retain(|(_, text)| !text.starts_with("// mlir-opt cannot read this"));
     let pieces: Vec<_> = fixtures
         .iter()
         .flat_map(|(path, text)| {

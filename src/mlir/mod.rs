@@ -12,6 +12,8 @@ mod link;
 mod mention;
 mod outline;
 mod parser;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod unit;
 mod verify;

@@ -56,7 +56,7 @@ pub struct Inputs {
     pub aliases: Vec<(Name, Option<AttrId>)>,
     /// Opening braces less closing ones in the whole piece, if recovery asked.
     pub brace_balance: Option<i32>,
-    /// It has a suggestion that depends on all the aliases.
+    /// A message of its depends on more than these, as a suggestion does on all the aliases.
     pub is_volatile: bool,
 }
 

@@ -137,7 +137,9 @@ impl Linker<'_> {
         }
         let (owner_name, owner_span) = self.op_name(owner);
         match (blocks.last, blocks.starts[blocks.current() as usize].1) {
-            (Some((last, _)), _) if matches!(self.tree.statement(last).head, Head::Op(_)) => {
+            // A loose op may have taken in a terminator that follows it on its line.
+            (Some((last, flags)), _)
+                if matches!(self.tree.statement(last).head, Head::Op(_)) && !flags.contains(Flags::LOOSE) => {
                 let (name, span) = self.op_name(last);
                 let message = format!(
                     "a block of `{owner_name}` must end with a terminator, but this one ends with `{name}`"

@@ -2,6 +2,7 @@
 //! names in it, and concludes nothing.
 
 use super::{Argument, OpParser, Parser};
+use crate::base::suggest;
 use crate::ir::{AttrId, TypeId};
 use crate::mlir::language::{DefaultDialect, Traits};
 use crate::mlir::lexer::{Kind, Token};
@@ -137,7 +138,7 @@ impl OpParser<'_, '_> {
     }
 
     /// Whether the op ends before the current token. `open` are its open brackets.
-    fn at_next_statement(&mut self, open: &[Kind]) -> bool {
+    pub(super) fn at_next_statement(&mut self, open: &[Kind]) -> bool {
         let token = self.token;
         let is_outdented =
             token.starts_line && self.indent.is_some_and(|own| self.indentation() <= own);
@@ -167,8 +168,11 @@ impl OpParser<'_, '_> {
             Kind::Word | Kind::String if token.starts_line && self.peek() != Kind::Equal => {
                 let is_short_name = match self.surroundings.default_dialect {
                     _ if token.kind == Kind::String || !open.is_empty() => false,
-                    DefaultDialect::Known(dialect) => {
-                        self.language.find_op_in(dialect, self.spelling()).is_some()
+                    DefaultDialect::Known(index) => {
+                        let (dialect, word) = (self.language.dialect(index).0, self.spelling());
+                        let mnemonics = dialect.ops.iter().map(|op| &op.name[dialect.name.len() + 1..]);
+                        let is_slip = || word.len() > 4 && suggest::nearest_within(word, mnemonics, 1).is_some();
+                        self.language.find_op_in(index, word).is_some() || is_outdented && is_slip()
                     }
                     DefaultDialect::Unknown => is_outdented,
                     DefaultDialect::None => false,

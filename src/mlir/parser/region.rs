@@ -201,6 +201,42 @@ impl Parser<'_> {
         }
     }
 
+    /// Reports a `}` that closes nothing, at the place where its indentation says the `{` belongs.
+    pub(super) fn stray_brace(&mut self) {
+        let (brace, indent) = (self.span(), self.token.starts_line.then(|| self.indentation()));
+        let before = &self.text[self.shared.piece.start as usize..brace.start as usize];
+        let (mut gap, mut end) = (brace, brace.start as usize);
+        for line in before.rsplit('\n').take(if indent.is_some() { 1 << 16 } else { 0 }) {
+            let (start, code) = (end - line.len(), line.trim_start_matches([' ', '\t', '\u{feff}']));
+            let own_indent = line.len() - code.len();
+            if !code.trim_end().is_empty() && !code.starts_with("//") {
+                if Some(own_indent as u32) <= indent && !code.starts_with('^') {
+                    gap.start = (start + line.trim_end().len()) as u32;
+                    break;
+                }
+                gap.end = (start + own_indent) as u32;
+            }
+            (gap.start, end) = (start as u32, start.saturating_sub(1));
+        }
+        let error = match gap.covers(brace) {
+            true => Diagnostic::new(&checks::SYNTAX, gap, "this `}` has no `{`").fix("Remove `}`", brace, ""),
+            false => Diagnostic::new(&checks::SYNTAX, gap, "expected an op and its `{` before these lines")
+                .related(brace, "this `}` has no `{`"),
+        };
+        self.unit.diagnostics.push(error);
+        // It has looked at the text before the unit.
+        (self.unit.is_tangled, self.unit.inputs.is_volatile) = (true, true);
+        self.bump();
+        // The rest of the line belongs to the op that is lost.
+        while !self.token.starts_line && !matches!(self.kind(), Kind::End | Kind::RBrace) {
+            if !self.at(Kind::LBrace) {
+                self.bump();
+            } else if self.attempt(Self::attribute).is_none() {
+                return;
+            }
+        }
+    }
+
     /// How far the current token is to the left of the region's op.
     fn outdent(&self, region: Surroundings) -> Option<i64> {
         let outer = region.outer_indent.filter(|_| self.token.starts_line)?;

@@ -33,16 +33,7 @@ impl<'a> Parser<'a> {
         match self.kind() {
             Kind::Label if self.surroundings.depth > 0 => self.label(index),
             Kind::RBrace => {
-                let error = Diagnostic::new(&checks::SYNTAX, start, "this `}` has no `{`");
-                self.unit.diagnostics.push(error.fix("Remove `}`", start, ""));
-                self.unit.is_tangled = true;
-                self.bump();
-                // What follows it on the line belongs to the op that has lost its `{`.
-                while !self.token.starts_line
-                    && !matches!(self.kind(), Kind::End | Kind::LBrace | Kind::RBrace)
-                {
-                    self.bump();
-                }
+                self.stray_brace();
                 self.unit.statements[index].flags = Flags::LOOSE | Flags::BROKEN;
             }
             _ => self.op(index as u32),
@@ -112,7 +103,8 @@ impl<'a> Parser<'a> {
         let name = self.span();
         let is_generic = self.at(Kind::String);
         let found = header.and_then(|()| self.op_name());
-        if self.previous.end <= first.span.start {
+        // Junk is passed over, unless it is the brace of a region.
+        if self.previous.end <= first.span.start && !self.at(Kind::LBrace) {
             self.bump();
         }
         let base = self.pending.marks();
@@ -272,8 +264,10 @@ impl OpParser<'_, '_> {
                         | RegionFlags::IMPLICIT_TERMINATOR
                         | RegionFlags::UNNAMED_ARGUMENTS,
                 );
-                // Its own syntax may go on after the common part.
-                self.fallback = (self.checkpoint(), self.pending.marks());
+                // If its own syntax goes on before a body, the arguments have to be found again.
+                if self.pending.regions.len() > self.base.regions || self.at_next_statement(&[]) {
+                    self.fallback = (self.checkpoint(), self.pending.marks());
+                }
                 return Err(Stop::Unknown);
             }
             Some(OpSyntax::GenericOnly) => {
