@@ -9,7 +9,8 @@ use super::{Change, Document, Language};
 use crate::base::{Cancel, Span};
 use crate::registry::Registry;
 
-static LANGUAGE: LazyLock<Arc<Language>> = LazyLock::new(|| Arc::new(Language::new(Registry::bundled())));
+static LANGUAGE: LazyLock<Arc<Language>> =
+    LazyLock::new(|| Arc::new(Language::new(Registry::bundled())));
 
 const SAMPLES: [&str; 5] = [
     include_str!("../../tests/fixtures/mlir/core/tour.mlir"),
@@ -20,8 +21,26 @@ const SAMPLES: [&str; 5] = [
 ];
 
 const INSERTIONS: [&str; 20] = [
-    "", "q", "1", " ", "\n", "{", "}", "\n}\n", "(", ")", "<", "\"", "%", "//", "é", "i64", "\n// -----\n",
-    "\n^next:\n", "\n#map = unit\n", "\nmodule {\n",
+    "",
+    "q",
+    "1",
+    " ",
+    "\n",
+    "{",
+    "}",
+    "\n}\n",
+    "(",
+    ")",
+    "<",
+    "\"",
+    "%",
+    "//",
+    "é",
+    "i64",
+    "\n// -----\n",
+    "\n^next:\n",
+    "\n#map = unit\n",
+    "\nmodule {\n",
 ];
 
 fn analyse(text: &str, previous: Option<(&Document, Change)>) -> Document {
@@ -34,11 +53,15 @@ fn analyse(text: &str, previous: Option<(&Document, Change)>) -> Document {
 /// Replaces a few bytes, or removes or repeats a line.
 fn edit(text: &mut String, (kind, at, length, insertion): (u8, Index, usize, usize)) -> Change {
     let start = text.floor_char_boundary(at.index(text.len() + 1));
-    let line = text[..start].rfind('\n').map_or(0, |at| at + 1)..text[start..].find('\n').map_or(text.len(), |at| start + at + 1);
+    let line = text[..start].rfind('\n').map_or(0, |at| at + 1)
+        ..text[start..].find('\n').map_or(text.len(), |at| start + at + 1);
     let (range, new) = match kind {
         0 => (line, String::new()),
         1 => (line.start..line.start, text[line].to_owned()),
-        _ => (start..text.ceil_char_boundary((start + length).min(text.len())), INSERTIONS[insertion].to_owned()),
+        _ => (
+            start..text.ceil_char_boundary((start + length).min(text.len())),
+            INSERTIONS[insertion].to_owned(),
+        ),
     };
     text.replace_range(range.clone(), &new);
     Change { old: range.into(), new_len: new.len() as u32 }
@@ -74,13 +97,15 @@ proptest! {
 
 #[test]
 fn an_edit_parses_only_the_units_around_it() {
-    let body: String = (1..400).map(|n| format!("  %{n} = arith.addi %{}, %0 : i32\n", n - 1)).collect();
+    let body: String =
+        (1..400).map(|n| format!("  %{n} = arith.addi %{}, %0 : i32\n", n - 1)).collect();
     let mut text = format!("func.func @f(%0: i32) {{\n{body}  return\n}}\n");
     let before = analyse(&text, None);
     let at = text.find("%199, ").unwrap() + 1;
     text.insert(at, 'q');
     let after = analyse(&text, Some((&before, Change { old: Span::at(at as u32), new_len: 1 })));
-    let parsed = after.tree.placed.iter().filter(|placed| before.tree.index_of(placed.unit.id).is_none());
+    let parsed =
+        after.tree.placed.iter().filter(|placed| before.tree.index_of(placed.unit.id).is_none());
     assert!(after.tree.placed.len() > 100 && parsed.count() <= 4);
     let messages: Vec<_> = after.diagnostics().iter().map(|error| &error.message).collect();
     assert_eq!(messages, ["undefined value `%q199`; did you mean `%199`?"]);

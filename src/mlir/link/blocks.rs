@@ -139,7 +139,9 @@ impl Linker<'_> {
         match (blocks.last, blocks.starts[blocks.current() as usize].1) {
             // A loose op may have taken in a terminator that follows it on its line.
             (Some((last, flags)), _)
-                if matches!(self.tree.statement(last).head, Head::Op(_)) && !flags.contains(Flags::LOOSE) => {
+                if matches!(self.tree.statement(last).head, Head::Op(_))
+                    && !flags.contains(Flags::LOOSE) =>
+            {
                 let (name, span) = self.op_name(last);
                 let message = format!(
                     "a block of `{owner_name}` must end with a terminator, but this one ends with `{name}`"

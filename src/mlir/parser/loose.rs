@@ -170,8 +170,11 @@ impl OpParser<'_, '_> {
                     _ if token.kind == Kind::String || !open.is_empty() => false,
                     DefaultDialect::Known(index) => {
                         let (dialect, word) = (self.language.dialect(index).0, self.spelling());
-                        let mnemonics = dialect.ops.iter().map(|op| &op.name[dialect.name.len() + 1..]);
-                        let is_slip = || word.len() > 4 && suggest::nearest_within(word, mnemonics, 1).is_some();
+                        let mnemonics =
+                            dialect.ops.iter().map(|op| &op.name[dialect.name.len() + 1..]);
+                        let is_slip = || {
+                            word.len() > 4 && suggest::nearest_within(word, mnemonics, 1).is_some()
+                        };
                         self.language.find_op_in(index, word).is_some() || is_outdented && is_slip()
                     }
                     DefaultDialect::Unknown => is_outdented,

@@ -207,7 +207,8 @@ impl Parser<'_> {
         let before = &self.text[self.shared.piece.start as usize..brace.start as usize];
         let (mut gap, mut end) = (brace, brace.start as usize);
         for line in before.rsplit('\n').take(if indent.is_some() { 1 << 16 } else { 0 }) {
-            let (start, code) = (end - line.len(), line.trim_start_matches([' ', '\t', '\u{feff}']));
+            let (start, code) =
+                (end - line.len(), line.trim_start_matches([' ', '\t', '\u{feff}']));
             let own_indent = line.len() - code.len();
             if !code.trim_end().is_empty() && !code.starts_with("//") {
                 if Some(own_indent as u32) <= indent && !code.starts_with('^') {
@@ -219,9 +220,17 @@ impl Parser<'_> {
             (gap.start, end) = (start as u32, start.saturating_sub(1));
         }
         let error = match gap.covers(brace) {
-            true => Diagnostic::new(&checks::SYNTAX, gap, "this `}` has no `{`").fix("Remove `}`", brace, ""),
-            false => Diagnostic::new(&checks::SYNTAX, gap, "expected an op and its `{` before these lines")
-                .related(brace, "this `}` has no `{`"),
+            true => Diagnostic::new(&checks::SYNTAX, gap, "this `}` has no `{`").fix(
+                "Remove `}`",
+                brace,
+                "",
+            ),
+            false => Diagnostic::new(
+                &checks::SYNTAX,
+                gap,
+                "expected an op and its `{` before these lines",
+            )
+            .related(brace, "this `}` has no `{`"),
         };
         self.unit.diagnostics.push(error);
         // It has looked at the text before the unit.

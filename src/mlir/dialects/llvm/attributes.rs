@@ -6,7 +6,19 @@ use crate::mlir::dialects::ParseValue;
 use crate::mlir::dialects::prelude::*;
 use crate::mlir::parser::Parameters;
 
-pub const LINKAGES: &[&str] = &["external", "available_externally", "linkonce", "linkonce_odr", "weak", "weak_odr", "appending", "internal", "private", "extern_weak", "common"];
+pub const LINKAGES: &[&str] = &[
+    "external",
+    "available_externally",
+    "linkonce",
+    "linkonce_odr",
+    "weak",
+    "weak_odr",
+    "appending",
+    "internal",
+    "private",
+    "extern_weak",
+    "common",
+];
 pub const TAIL_CALLS: &[&str] = &["none", "notail", "musttail", "tail"];
 #[rustfmt::skip]
 pub const CONVENTIONS: &[&str] = &[
@@ -26,7 +38,9 @@ pub fn find(mnemonic: &str) -> Option<ParseValue> {
         "linkage" => |p| keyword(p, LINKAGES),
         "cconv" => |p| keyword(p, CONVENTIONS),
         "tailcallkind" => |p| keyword(p, TAIL_CALLS),
-        "framePointerKind" => |p| keyword(p, &["none", "non-leaf", "all", "reserved", "non-leaf-no-reserve"]),
+        "framePointerKind" => {
+            |p| keyword(p, &["none", "non-leaf", "all", "reserved", "non-leaf-no-reserve"])
+        }
         "uwtableKind" => |p| keyword(p, &["none", "sync", "async"]),
         "constant_range" => constant_range,
         _ => return None,
