@@ -107,11 +107,11 @@ impl Document {
             let is_tangled = units.clone().any(|placed| tree.get(placed).unit.is_tangled);
             for index in units.clone() {
                 let placed = tree.get(index);
-                let own = placed.unit.diagnostics.iter().cloned().chain(location_errors(
-                    &placed.unit,
-                    aliases,
-                    &context,
-                ));
+                // Whether a short name is an op depends on the region that it is in.
+                let is_sure =
+                    |error: &&Diagnostic| !is_tangled || *error.check != checks::UNKNOWN_OP;
+                let own = placed.unit.diagnostics.iter().filter(is_sure).cloned();
+                let own = own.chain(location_errors(&placed.unit, aliases, &context));
                 diagnostics
                     .extend(own.map(|error| error.map_spans(|span| placed.shift.span(span))));
                 if !is_tangled {

@@ -39,6 +39,9 @@ pub struct OpDef {
     pub region_kind: RegionKind,
     #[serde(skip_serializing_if = "is_default")]
     pub default_dialect: DefaultDialect,
+    /// It is a function whose entry block need not have the arguments of its signature.
+    #[serde(skip_serializing_if = "is_default")]
+    pub checks_own_body: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub assembly: Assembly,
     #[serde(skip)]

@@ -142,6 +142,7 @@ impl OpParser<'_, '_> {
         let token = self.token;
         let is_outdented =
             token.starts_line && self.indent.is_some_and(|own| self.indentation() <= own);
+        let is_broken = self.flags.contains(Flags::BROKEN);
         match token.kind {
             Kind::End | Kind::MetadataOpen => true,
             Kind::RBrace if !open.contains(&Kind::LBrace) => true,
@@ -161,13 +162,17 @@ impl OpParser<'_, '_> {
             Kind::Hash | Kind::Bang => {
                 token.starts_line && self.surroundings.depth == 0 && self.peek() == Kind::Equal
             }
-            Kind::Value if token.starts_line => self.starts_op(token),
+            Kind::Value if token.starts_line => {
+                let next = self.lex(token.span.end);
+                let lacks_equal = is_outdented && is_broken && next.kind == Kind::Word;
+                self.starts_op(token) || lacks_equal && self.is_full_op_name(next)
+            }
             Kind::Value => {
                 self.op_name_after_results(token).is_some_and(|name| self.is_full_op_name(name))
             }
             Kind::Word | Kind::String if token.starts_line && self.peek() != Kind::Equal => {
                 let is_short_name = match self.surroundings.default_dialect {
-                    _ if token.kind == Kind::String || !open.is_empty() => false,
+                    _ if token.kind == Kind::String || !open.is_empty() && !is_broken => false,
                     DefaultDialect::Known(index) => {
                         let (dialect, word) = (self.language.dialect(index).0, self.spelling());
                         let mnemonics =

@@ -77,7 +77,7 @@ pub fn check<'a>(op: Op<'a>, info: OpInfo<'a>) -> Option<()> {
             implicit_terminator(op, info, region)?;
         }
     }
-    if info.has(Traits::FUNCTION) { function(op) } else { Some(()) }
+    if info.has(Traits::FUNCTION) { function(op, info) } else { Some(()) }
 }
 
 fn implicit_terminator<'a>(op: Op<'a>, info: OpInfo<'a>, region: Region<'a>) -> Option<()> {
@@ -104,7 +104,7 @@ fn implicit_terminator<'a>(op: Op<'a>, info: OpInfo<'a>, region: Region<'a>) -> 
 }
 
 /// The body and the lists of attributes must fit the signature.
-fn function(op: Op<'_>) -> Option<()> {
+fn function(op: Op<'_>, info: OpInfo<'_>) -> Option<()> {
     let (inputs, results) = op.attr("function_type")?.as_type()?.signature()?;
     for (name, noun, wanted) in
         [("arg_attrs", "argument", inputs.len()), ("res_attrs", "result", results.len())]
@@ -131,17 +131,10 @@ fn function(op: Op<'_>) -> Option<()> {
             }
         }
     }
-    // Some functions have arguments beyond their signature, and check the body themselves.
-    let arguments =
-        op.regions().next().filter(|_| op.is("func.func") || op.is_generic())?.arguments()?;
-    let own = if op.is("func.func") {
-        &arguments[..]
-    } else {
-        &arguments[..arguments.len().min(inputs.len())]
-    };
+    let body = op.regions().next().filter(|body| !body.is_empty() && !info.def.checks_own_body)?;
     op.require_types(
         "entry block argument",
-        own,
+        &body.arguments()?,
         inputs.iter().copied(),
         ("its signature", op.span()),
     )

@@ -46,6 +46,8 @@ impl<'a> Reader<'a> {
             .join("\n");
         op.region_kind = region_kind(&op, &code);
         op.default_dialect = default_dialect(&traits, &code);
+        op.checks_own_body =
+            op.implements("FunctionOpInterface") && overrides(&traits, &code, "verifyBody");
         op
     }
 
@@ -160,6 +162,12 @@ fn returned<'a>(code: &'a str, method: &str) -> Option<&'a str> {
     })
 }
 
+/// Whether the op has its own version of an interface's method.
+fn overrides(traits: &[Record<'_>], code: &str, method: &str) -> bool {
+    let mut declared = traits.iter().flat_map(|it| it.get("alwaysOverriddenMethods").items());
+    code.contains(method) || declared.any(|name| name.as_str() == Some(method))
+}
+
 fn region_kind(op: &OpDef, code: &str) -> RegionKind {
     if op.has_trait("HasOnlyGraphRegion") {
         return RegionKind::Graph;
@@ -176,20 +184,13 @@ fn region_kind(op: &OpDef, code: &str) -> RegionKind {
 
 fn default_dialect(traits: &[Record<'_>], code: &str) -> DefaultDialect {
     const METHOD: &str = "getDefaultDialect";
-    let mut interfaces = traits
-        .iter()
-        .filter(|applied| text(**applied, "cppInterfaceName") == "OpAsmOpInterface")
-        .peekable();
-    if interfaces.peek().is_none() {
+    if traits.iter().all(|applied| text(*applied, "cppInterfaceName") != "OpAsmOpInterface") {
         return DefaultDialect::None;
     }
-    let declared = interfaces.any(|applied| {
-        applied.get("alwaysOverriddenMethods").items().any(|name| name.as_str() == Some(METHOD))
-    });
     match returned(code, METHOD).and_then(|value| value.strip_prefix('"')?.strip_suffix('"')) {
         Some("") => DefaultDialect::None,
         Some(name) => DefaultDialect::Named(name.to_owned()),
-        None if declared || code.contains(METHOD) => DefaultDialect::Unknown,
+        None if overrides(traits, code, METHOD) => DefaultDialect::Unknown,
         None => DefaultDialect::None,
     }
 }
