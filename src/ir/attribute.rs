@@ -242,6 +242,14 @@ impl<'a> Attr<'a> {
         }
     }
 
+    /// The constraints of an integer set, as the results of a map.
+    pub fn integer_set(self) -> Option<&'a AffineMap> {
+        match self.kind() {
+            AttrKind::IntegerSet(set) => Some(set),
+            _ => None,
+        }
+    }
+
     /// The name of a dialect's attribute, as in `arith.fastmath`.
     pub fn dialect_name(self) -> Option<&'a str> {
         match self.kind() {

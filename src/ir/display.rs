@@ -39,7 +39,8 @@ impl Display for Shape<'_> {
     }
 }
 
-struct Size(i64);
+/// Displays one size, stride or offset.
+pub struct Size(pub i64);
 
 impl Display for Size {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

@@ -16,6 +16,6 @@ pub use affine::{AffineExpr, AffineMap, AffineOp};
 pub use attribute::{Attr, AttrId, AttrKind, Elements, ElementsForm};
 pub use compare::all;
 pub use context::{Context, DialectValue, Name};
-pub use display::{Listed, Shape};
+pub use display::{Listed, Shape, Size};
 pub use float::FloatKind;
 pub use types::{Container, DYNAMIC, Dims, Shaped, Signedness, Type, TypeId, TypeKind, TypeList};
