@@ -23,11 +23,7 @@ pub fn yields<'a>(
             (format_args!("its `{terminator}`"), last.span()),
         );
     }
-    let is_open = |last: Op<'_>| {
-        last.data.is_label()
-            || last.info.is_some() && last.strict().is_some() && !last.has(Traits::TERMINATOR)
-    };
-    if !targets.is_empty() && region.has_implicit_terminator() && last.is_none_or(is_open) {
+    if !targets.is_empty() && is_left_open(region) {
         let message = format_args!(
             "has {}, so its region must end with `{terminator}`",
             count(targets.len(), "result")
@@ -35,4 +31,12 @@ pub fn yields<'a>(
         return op.fail_with(message, region.span(), "this region");
     }
     Some(())
+}
+
+/// Whether the region is known to end with a terminator that is not written, and passes nothing.
+pub fn is_left_open(region: Region<'_>) -> bool {
+    let is_open = |last: Op<'_>| {
+        last.data.is_label() || last.strict().is_some() && !last.has(Traits::TERMINATOR)
+    };
+    region.has_implicit_terminator() && region.last_statement().is_none_or(is_open)
 }
