@@ -147,8 +147,8 @@ pub struct Module {
     /// The C++ functions that its predicates call.
     pub helper: for<'a> fn(&str, &[Datum<'a>]) -> Option<Datum<'a>>,
     pub unknown_ops: UnknownOps,
-    /// Ops that are defined in C++ alone. They are parsed loosely.
-    pub native_ops: &'static [&'static str],
+    /// Ops that are defined in C++ alone, with their syntax. Their parts have no names.
+    pub native_ops: &'static [(&'static str, ParseOp)],
 }
 
 impl Module {
@@ -166,6 +166,12 @@ impl Module {
         unknown_ops: UnknownOps::None,
         native_ops: &[],
     };
+
+    /// The syntax of one of its `native_ops`, by the full name.
+    pub fn native_op(&self, name: &str) -> Option<ParseOp> {
+        let (_, mnemonic) = name.split_once('.')?;
+        self.native_ops.iter().find(|(known, _)| *known == mnemonic).map(|&(_, parse)| parse)
+    }
 
     /// The dialect's own directive, or one that MLIR offers to all.
     pub fn find_directive(&self, name: &str) -> Option<Directive> {

@@ -243,6 +243,9 @@ impl<'a> OpParser<'_, 'a> {
         key: impl Key,
         names: impl Iterator<Item = &'n String>,
     ) -> u16 {
+        if self.info.is_none() {
+            return NO_GROUP;
+        }
         key.position(names).map_or_else(
             || {
                 self.flags |= Flags::LOOSE;

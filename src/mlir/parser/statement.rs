@@ -210,7 +210,7 @@ impl<'a> Parser<'a> {
         } else {
             suggest::nearest(name, known)
         };
-        let is_native = name.split_once('.').is_some_and(|(_, op)| module.native_ops.contains(&op));
+        let is_native = module.native_op(name).is_some();
         if is_native || dialect.incomplete || is_open && near.is_none() {
             return Ok(());
         }
@@ -277,7 +277,8 @@ impl OpParser<'_, '_> {
                     format!("`{name}` has only the generic form, `\"{name}\"(...) : (...) -> ...`"),
                 );
             }
-            Some(OpSyntax::Loose) | None => return Err(Stop::Unknown),
+            Some(OpSyntax::Loose) => return Err(Stop::Unknown),
+            None => self.native()?,
         }
         self.trailing_location()?;
         let typed = if is_generic {
@@ -289,6 +290,15 @@ impl OpParser<'_, '_> {
             self.fail_softly(*error);
         }
         Ok(())
+    }
+
+    /// An op with no definition, if its dialect's module has its syntax.
+    fn native(&mut self) -> Parsed<()> {
+        let name = &self.text[self.name.range()];
+        let dialect = self.language.find_dialect(dialect_of(name)).ok_or(Stop::Unknown)?;
+        let parse = self.language.dialect(dialect).1.native_op(name).ok_or(Stop::Unknown)?;
+        self.flags.set(Flags::ASSUMED, !self.language.registry().is_reference_release());
+        parse(self)
     }
 
     /// Reports an error in an op whose end is known.

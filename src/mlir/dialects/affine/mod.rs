@@ -1,5 +1,6 @@
 //! The `affine` dialect.
 
+mod dma;
 mod scope;
 mod syntax;
 mod verify;
@@ -10,6 +11,6 @@ pub const MODULE: Module = Module {
     name: "affine",
     syntax: syntax::syntax,
     verify: verify::verify,
-    native_ops: &["dma_start", "dma_wait"],
+    native_ops: &[("dma_start", dma::start), ("dma_wait", dma::wait)],
     ..Module::EMPTY
 };

@@ -1,7 +1,7 @@
 //! The syntax of `affine`'s ops.
 
 use crate::base::{Diagnostic, Span, count};
-use crate::ir::{AffineExpr, AffineMap, AttrKind, Container, Elements, ElementsForm};
+use crate::ir::{AffineExpr, AffineMap, AttrKind, Container, Elements, ElementsForm, Type};
 use crate::mlir::checks;
 use crate::mlir::dialects::prelude::*;
 use crate::mlir::parser::{AffineOperands, Key, Operand};
@@ -88,13 +88,18 @@ fn access(
     hints(p)?;
     p.attr_dict()?;
     p.expect(Kind::Colon)?;
-    let (start, ty) = (p.span(), p.context.ty(p.ty()?));
-    if ty.known().is_some() && !ty.is_memref() {
-        return p.fail(p.since(start), format!("expected a memref type, found `{ty}`"));
-    }
+    let ty = memref_type(p)?;
     p.add_operand("memref", memref, ty.id);
     p.add_affine_operands("indices", &operands);
     Ok(ty.element_or_self().id)
+}
+
+pub fn memref_type<'a>(p: &mut Parser<'a>) -> Parsed<Type<'a>> {
+    let (start, ty) = (p.span(), p.context.ty(p.ty()?));
+    if ty.known().is_some() && !(ty.is_memref() && ty.rank().is_some()) {
+        return p.fail(p.since(start), format!("expected a ranked memref type, found `{ty}`"));
+    }
+    Ok(ty)
 }
 
 /// As [`access`], and gives the vector type that follows.

@@ -168,6 +168,7 @@ fn can_reduce(kind: &str, ty: Type<'_>) -> Option<bool> {
     Some(match kind {
         _ if matches!(ty.kind(), TypeKind::Unknown | TypeKind::Dialect(_)) => return None,
         "assign" => true,
+        "maxnumf" | "minnumf" | "xori" => false,
         "maxs" | "mins" => signedness == Some(Signedness::Signed),
         "maxu" | "minu" => signedness == Some(Signedness::Unsigned),
         _ if kind.ends_with('f') => ty.is_float(),

@@ -168,7 +168,9 @@ fn transpose(op: Op<'_>) -> Option<()> {
     keeps_storage(op, source, result)?;
     let base = layout::strided(source)?;
     let wanted = Strided { strides: permuted(&base.strides)?, ..base };
-    require_layout(op, wanted == layout::strided(result)?, &wanted, result)
+    // In one dimension, MLIR does not take the default layout for `strided<[1]>`.
+    let is_spelled_out = shape.len() != 1 || result.shaped()?.layout.is_some();
+    require_layout(op, is_spelled_out && wanted == layout::strided(result)?, &wanted, result)
 }
 
 fn expand_shape(op: Op<'_>) -> Option<()> {
