@@ -138,7 +138,7 @@ fn parse_if(p: &mut OpParser<'_, '_>) -> Parsed<()> {
 }
 
 /// `case 1 {...} case 2 {...}`.
-fn switch_cases(p: &mut OpParser<'_, '_>, arguments: &[Element]) -> Parsed<()> {
+pub(super) fn switch_cases(p: &mut OpParser<'_, '_>, arguments: &[Element]) -> Parsed<()> {
     let [cases, regions] = arguments else { return Err(Stop::Unknown) };
     let mut values = Vec::new();
     while p.eat_word("case") {

@@ -1,11 +1,14 @@
 //! Syntax and rules that several dialects share.
 
 pub mod atomic;
+pub mod atomic_constructs;
+pub mod clauses;
 pub mod function;
 pub mod layout;
 pub mod lists;
 pub mod prefetch;
 pub mod reassociation;
+pub mod recipes;
 pub mod regions;
 pub mod shaped;
 pub mod slices;

@@ -1,5 +1,0 @@
-//! The `omp` dialect.
-
-use super::prelude::*;
-
-pub const MODULE: Module = Module { name: "omp", ..Module::EMPTY };
