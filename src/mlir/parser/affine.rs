@@ -41,6 +41,11 @@ impl<'a> Parser<'a> {
         })
     }
 
+    /// One expression over `names`, which the caller's own syntax has declared.
+    pub fn affine_expr_of_names(&mut self, names: &[(&'a str, AffineExpr)]) -> Parsed<AffineExpr> {
+        self.affine_sum(&mut Variables::Declared(names))
+    }
+
     /// One expression over values, which it adds to `operands`.
     pub fn affine_expr_of_values(&mut self, operands: &mut AffineOperands) -> Parsed<AffineExpr> {
         self.affine_sum(&mut Variables::Values(operands))

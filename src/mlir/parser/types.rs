@@ -238,6 +238,27 @@ impl Parser<'_> {
         }
     }
 
+    /// Sizes with `x` between them and none after, as in `4x?x2`.
+    pub fn dimension_list(&mut self) -> Parsed<Dims> {
+        let mut shape = Dims::new();
+        loop {
+            if self.eat(Kind::Question) {
+                shape.push(DYNAMIC);
+            } else {
+                let digits = self.spelling().bytes().take_while(u8::is_ascii_digit).count();
+                let Ok(size) = self.spelling()[..digits].parse() else {
+                    return self.expected("a size");
+                };
+                shape.push(size);
+                self.resume_at(self.span().start + digits as u32);
+            }
+            if !self.spelling().starts_with('x') {
+                return Ok(shape);
+            }
+            self.resume_at(self.span().start + 1);
+        }
+    }
+
     /// Goes past the `x` that must follow `offset`, though it may be the start of a word.
     fn dimension_separator(&mut self, offset: u32) -> Parsed<()> {
         self.resume_at(offset);

@@ -284,7 +284,10 @@ impl<'a> Evaluator<'a, '_> {
             Fact::Type => Datum::Type(ty?),
             Fact::Element => match ty?.element() {
                 Some(element) => Datum::Type(element),
-                None => self.parameter(&subject, "elementtype")?,
+                // A type that TableGen does not define is left to its dialect's module.
+                None => self
+                    .parameter(&subject, "elementtype")
+                    .or_else(|| self.environment.helper("getElementType", &[subject]))?,
             },
             Fact::ElementOrSelf => match Class::Shaped.has_type(ty?, self.environment)? {
                 true => self.fact(Fact::Element, subject, argument)?,
