@@ -5,6 +5,7 @@ mod affine;
 mod amdgpu;
 mod amx;
 mod arith;
+mod arm_sve;
 mod asynchronous;
 mod bufferization;
 mod builtin;
@@ -63,6 +64,7 @@ const MODULES: &[&Module] = &[
     &amdgpu::MODULE,
     &amx::MODULE,
     &arith::MODULE,
+    &arm_sve::MODULE,
     &asynchronous::MODULE,
     &bufferization::MODULE,
     &builtin::MODULE,

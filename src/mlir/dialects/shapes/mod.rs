@@ -3,6 +3,7 @@
 pub mod atomic;
 pub mod atomic_constructs;
 pub mod clauses;
+pub mod dimensions;
 pub mod function;
 pub mod layout;
 pub mod lists;
@@ -18,6 +19,7 @@ use super::Directive;
 /// The directives that MLIR offers to every dialect.
 pub fn directive(name: &str) -> Option<Directive> {
     Some(match name {
+        "DimensionList" => dimensions::list,
         "DynamicIndexList" => lists::dynamic_index_list,
         _ => return None,
     })
