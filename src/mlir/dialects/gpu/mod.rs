@@ -7,7 +7,7 @@ mod syntax;
 mod values;
 
 use super::prelude::*;
-use crate::ir::{AttrKind, DYNAMIC};
+use crate::ir::DYNAMIC;
 use crate::mlir::verify::shapes_clash;
 use values::AddressSpace;
 
@@ -52,15 +52,8 @@ fn token_is_named(op: Op<'_>) -> Option<()> {
 
 fn alloc(op: Op<'_>) -> Option<()> {
     token_is_named(op)?;
-    let memref = op.ty("memref")?;
-    let dynamic = |sizes: &[i64]| sizes.iter().filter(|&&size| size == DYNAMIC).count();
-    op.require_count("dynamic size", op.group("dynamicSizes").len(), dynamic(memref.shape()?))?;
-    let symbols = match memref.shaped()?.layout.map(|layout| op.context().attr(layout).kind()) {
-        None => 0,
-        Some(AttrKind::AffineMap(map)) => map.symbols as usize,
-        Some(AttrKind::Strided { strides, offset }) => dynamic(strides) + dynamic(&[*offset]),
-        Some(_) => return None,
-    };
+    shapes::shaped::sizes_result(op, "dynamicSizes")?;
+    let symbols = shapes::layout::symbol_count(op.ty("memref")?)?;
     op.require_count("symbol operand", op.group("symbolOperands").len(), symbols)
 }
 

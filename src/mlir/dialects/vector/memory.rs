@@ -1,27 +1,24 @@
 //! Loads and stores.
 
-use crate::ir::{AttrKind, Dims, Shape, Type};
+use crate::ir::{Dims, Shape, Type};
 use crate::mlir::dialects::prelude::*;
+use shapes::{layout, shaped};
 
 /// The base must be ranked, and the group `indices` must have one value for each dimension.
 pub fn require_indices(op: Op<'_>, indices: &str, base: Type<'_>) -> Option<()> {
     let is_ranked = base.shaped()?.shape.is_some() && !base.is_vector();
     op.require(is_ranked, format_args!("needs a ranked memref or tensor, not `{base}`"))?;
-    let (found, rank) = (op.group(indices).len(), base.rank()?);
-    op.require(
-        found == rank,
-        format_args!("needs an index for each dimension of `{base}`, but has {found}"),
-    )
+    shaped::require_subscripts(op, base, op.group(indices).len())
 }
 
 /// Fails if the innermost stride of `memref` is known not to be 1.
 pub fn require_unit_stride(op: Op<'_>, memref: Type<'_>) -> Option<()> {
-    let is_unit = |layout| match op.context().attr(layout).kind() {
-        AttrKind::Strided { strides, .. } => strides.last().is_none_or(|&stride| stride == 1),
-        _ => true,
+    let is_unit = match layout::strided(memref) {
+        Some(layout) => layout.strides.last().is_none_or(|&stride| stride == 1),
+        None => layout::is_strided(memref) != Some(false),
     };
     op.require(
-        memref.shaped()?.layout.is_none_or(is_unit),
+        is_unit,
         format_args!("needs the innermost stride of `{memref}` to be 1"),
     )
 }
@@ -98,13 +95,12 @@ pub fn type_cast<'a>(op: Op<'a>) -> Option<()> {
         Some((shape, element.element_or_self()))
     };
     let ((from_shape, from_scalar), (to_shape, to_scalar)) = (flattened(from)?, flattened(to)?);
-    let keeps = |what: &str, holds: bool| {
-        op.require(holds, format_args!("cannot change the {what}, from `{from}` to `{to}`"))
-    };
-    let (from_space, to_space) = (from.shaped()?.memory_space, to.shaped()?.memory_space);
-    keeps("memory space", op.context().same_optional_attr(from_space, to_space) != Some(false))?;
-    keeps("scalar type", !from_scalar.differs(to_scalar))?;
-    keeps("overall shape", from_shape == to_shape)?;
+    shaped::keeps_memory_space(op, from, to)?;
+    shaped::keeps_element(op, from_scalar, to_scalar)?;
+    op.require(
+        from_shape == to_shape,
+        format_args!("cannot change the overall shape, from `{from}` to `{to}`"),
+    )?;
     [from, to].into_iter().try_for_each(|memref| {
         op.require(
             is_row_major(memref) != Some(false),
@@ -114,8 +110,7 @@ pub fn type_cast<'a>(op: Op<'a>) -> Option<()> {
 }
 
 fn is_row_major(memref: Type<'_>) -> Option<bool> {
-    let layout = memref.context.attr(memref.shaped()?.layout?);
-    let AttrKind::Strided { strides, offset } = layout.kind() else { return None };
+    let layout::Strided { strides, offset } = layout::strided(memref)?;
     let mut wanted = 1i64;
     for (&stride, &size) in strides.iter().zip(memref.shape()?).rev() {
         if stride != wanted {
@@ -123,5 +118,5 @@ fn is_row_major(memref: Type<'_>) -> Option<bool> {
         }
         wanted = wanted.checked_mul(Some(size).filter(|&size| size > 0)?)?;
     }
-    Some(*offset == 0)
+    Some(offset == 0)
 }

@@ -168,7 +168,7 @@ pub fn shape_cast(op: Op<'_>) -> Option<()> {
     let keeps = |what: &str, holds: bool| {
         op.require(holds, format_args!("cannot change the {what}, from `{from}` to `{to}`"))
     };
-    keeps("element type", !from.element()?.differs(to.element()?))?;
+    shapes::shaped::keeps_element(op, from, to)?;
     keeps("number of elements", from.element_count()? == to.element_count()?)?;
     let (before, after) = (from.shaped()?.scalable, to.shaped()?.scalable);
     keeps("number of scalable dimensions", before.count_ones() == after.count_ones())
