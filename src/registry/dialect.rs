@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Constraint, ConstraintId, Docs, OpDef, ValueDef, ValueKind, is_default};
+use super::{Constraint, ConstraintId, Docs, OpDef, Syntax, ValueDef, ValueKind, is_default};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -81,6 +81,15 @@ impl Dialect {
         let mut ops: Vec<_> =
             other.ops.iter().filter(|op| self.op(&op.name).is_none()).cloned().collect();
         ops.iter_mut().flat_map(OpDef::constraints_mut).for_each(|id| adopt(self, id));
+        // A file may include an attribute without the enums of its parameters.
+        let mut attrs = std::mem::take(&mut self.attrs);
+        attrs.retain(|def| {
+            let rival =
+                other.value(ValueKind::Attr, &def.name).filter(|new| new.class == def.class);
+            rival
+                .is_none_or(|rival| other.unknown_parameters(rival) >= self.unknown_parameters(def))
+        });
+        self.attrs = attrs;
         let [mut types, mut attrs] = [ValueKind::Type, ValueKind::Attr].map(|kind| {
             let new = other.values(kind).iter().filter(|def| self.value(kind, &def.name).is_none());
             new.cloned().collect::<Vec<_>>()
@@ -92,6 +101,11 @@ impl Dialect {
         self.types.append(&mut types);
         self.attrs.append(&mut attrs);
         self.sort();
+    }
+
+    fn unknown_parameters(&self, def: &ValueDef) -> usize {
+        let syntaxes = def.parameters.iter().map(|part| &self.constraint(part.constraint).syntax);
+        syntaxes.filter(|syntax| **syntax == Syntax::Unknown).count()
     }
 
     pub(super) fn sort(&mut self) {

@@ -41,6 +41,7 @@ mod xegpu;
 
 use super::parser::{OpParser, Parameters, Parsed, Parser};
 use super::view::Op;
+use crate::ir::AttrId;
 use crate::registry::expr::Datum;
 use crate::registry::format::Element;
 use crate::registry::{OpDef, ValueKind};
@@ -107,6 +108,9 @@ pub type Directive = fn(&mut OpParser<'_, '_>, &[Element]) -> Parsed<()>;
 /// Parses the body of a type or an attribute, or the parameters of one of its directives.
 pub type ParseValue = fn(&mut Parser<'_>) -> Parsed<Parameters>;
 
+/// Parses one parameter of a type or an attribute.
+pub type ParseParameter = fn(&mut Parser<'_>) -> Parsed<AttrId>;
+
 /// Adds the results that a format leaves to C++. With `None`, their types stay unknown.
 pub type Infer = fn(&mut OpParser<'_, '_>) -> Option<()>;
 
@@ -146,6 +150,8 @@ pub struct Module {
     pub lists_all: fn(ValueKind) -> bool,
     /// The directives in the formats of its types and attributes.
     pub parameter_directive: fn(&str) -> Option<ParseValue>,
+    /// For parameters whose syntax is C++, by their name and C++ type.
+    pub parameter: fn(&str, &str) -> Option<ParseParameter>,
     /// The C++ functions that its predicates call.
     pub helper: for<'a> fn(&str, &[Datum<'a>]) -> Option<Datum<'a>>,
     pub unknown_ops: UnknownOps,
@@ -164,6 +170,7 @@ impl Module {
         value: |_, _| None,
         lists_all: |_| false,
         parameter_directive: |_| None,
+        parameter: |_, _| None,
         helper: |_, _| None,
         unknown_ops: UnknownOps::None,
         native_ops: &[],

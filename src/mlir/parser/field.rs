@@ -8,7 +8,7 @@ use crate::mlir::lexer::Kind;
 use crate::registry::expr::scalar_type;
 use crate::registry::{EnumDef, Syntax, ValueKind};
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     /// Whether an optional variable is there.
     pub(super) fn at_field(&self, syntax: &Syntax) -> bool {
         match syntax {
@@ -105,6 +105,13 @@ impl Parser<'_> {
     fn body_alone(&mut self, kind: ValueKind, name: &str) -> Parsed<crate::ir::DialectValue> {
         let value = self.named_value(kind, name, Span::at(self.span().start))?;
         if value.parameters.is_some() { Ok(value) } else { Err(Stop::Unknown) }
+    }
+
+    /// The enum that a dialect's attribute, such as `spirv.scope`, wraps.
+    pub fn wrapped_enum(&self, attribute: &str) -> Parsed<&'a EnumDef> {
+        let info = self.language.find_value(ValueKind::Attr, attribute).ok_or(Stop::Unknown)?;
+        let parameter = info.def.parameters.first().ok_or(Stop::Unknown)?;
+        info.dialect.constraint(parameter.constraint).syntax.as_enum().ok_or(Stop::Unknown)
     }
 
     /// A case as a keyword or a string. A string can name several flags, and so can keywords if

@@ -91,7 +91,8 @@ impl<'a> OpParser<'_, 'a> {
     fn group_all(&mut self, info: OpInfo<'a>, has_flat_results: bool) -> Resolved {
         let (def, base, is_generic) = (info.def, self.base, self.flags.contains(Flags::GENERIC));
         let uses = &self.pending.uses[base.uses..];
-        if is_generic || !uses.is_empty() && uses.iter().all(|used| used.group == NO_GROUP) {
+        let is_flat = !uses.is_empty() && uses.iter().all(|used| used.group == NO_GROUP);
+        if is_generic || is_flat && !def.operands.is_empty() {
             let segments = info.has(Traits::OPERAND_SEGMENTS).then_some("operand");
             let sizes = self.sizes(
                 "operand",

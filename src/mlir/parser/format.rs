@@ -220,6 +220,9 @@ impl<'a> OpParser<'_, 'a> {
             {
                 parser.typed_attribute(given)
             }
+            Syntax::Optional(_) if attribute.is_property && parser.eat_word("none") => {
+                Ok(AttrId::ABSENT)
+            }
             syntax => parser.field(syntax, given),
         })
         .map(drop)

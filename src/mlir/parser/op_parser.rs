@@ -277,6 +277,11 @@ impl<'a> OpParser<'_, 'a> {
         self.add_operands(key, &[operand], ty);
     }
 
+    /// Uses a value that is not an operand of the op, but of one that its syntax implies.
+    pub fn add_inner_use(&mut self, operand: Operand, ty: TypeId) {
+        self.push_use(NO_GROUP, operand, ty);
+    }
+
     /// Adds operands with one type each, and fails if the numbers differ.
     pub fn add_typed_operands(
         &mut self,

@@ -98,7 +98,13 @@ impl<'a> Interpreter<'_, 'a> {
     fn parameter(&mut self, index: usize) -> Parsed<()> {
         let (start, context) = (self.parser.span(), self.parser.context);
         let constraint = self.info.dialect.constraint(self.info.def.parameters[index].constraint);
-        let value = context.attr(self.parser.field(self.syntax(index), None)?);
+        let by_hand = matches!(constraint.syntax, Syntax::Unknown | Syntax::Keyword).then(|| {
+            (self.module.parameter)(&self.info.def.parameters[index].name, &constraint.name)
+        });
+        let value = context.attr(match by_hand.flatten() {
+            Some(parse) => parse(self.parser)?,
+            None => self.parser.field(self.syntax(index), None)?,
+        });
         self.parameters[index] = value.id;
         let subject = match (&constraint.syntax, value.kind()) {
             (Syntax::Type | Syntax::TypeBody(_), AttrKind::Type(ty)) => {

@@ -19,14 +19,20 @@ pub enum Generated<'a> {
     Native(&'static str),
 }
 
-const NATIVE: [(&str, &str); 19] = [
+/// The files of the `llvm` dialect's ops do not include that of its types, so those are here too.
+const NATIVE: &[(&str, &str)] = &[
     ("mlir::gpu::AsyncTokenType", "gpu.async.token"),
     ("mlir::gpu::MMAMatrixType", "gpu.mma_matrix"),
     ("mlir::gpu::SparseDnTensorHandleType", "gpu.sparse.dntensor_handle"),
     ("mlir::gpu::SparseSpGEMMOpHandleType", "gpu.sparse.spgemmop_handle"),
     ("mlir::gpu::SparseSpMatHandleType", "gpu.sparse.spmat_handle"),
+    ("mlir::LLVM::LLVMArrayType", "llvm.array"),
+    ("mlir::LLVM::LLVMFunctionType", "llvm.func"),
     ("mlir::LLVM::LLVMLabelType", "llvm.label"),
     ("mlir::LLVM::LLVMMetadataType", "llvm.metadata"),
+    ("mlir::LLVM::LLVMPointerType", "llvm.ptr"),
+    ("mlir::LLVM::LLVMStructType", "llvm.struct"),
+    ("mlir::LLVM::LLVMTargetExtType", "llvm.target"),
     ("mlir::LLVM::LLVMTokenType", "llvm.token"),
     ("mlir::LLVM::LLVMVoidType", "llvm.void"),
     ("mlir::spirv::ArrayType", "spirv.array"),
@@ -66,7 +72,7 @@ impl<'a> Classes<'a> {
                 }
             }
         }
-        for (class, name) in NATIVE {
+        for (class, name) in NATIVE.iter().copied() {
             classes.add(class.to_owned(), Generated::Native(name));
         }
         classes

@@ -47,7 +47,7 @@ impl<'a> Reader<'a> {
             _ if is(&["DefaultValuedProp", "ConfinedProp"]) => inner("baseProperty"),
             // Unless it hands over to its base's parser, it has a syntax of its own.
             _ if is(&["OptionalProp"]) && !text(property, "parser").contains("\"some\"") => {
-                inner("baseProperty").map(|base| Syntax::Optional(Box::new(base)))
+                Some(self.cpp_syntax(text(property, "storageType")))
             }
             _ if is(&["_cls_UnitProp"]) || property.name() == "UnitProp" => {
                 Some(Syntax::UnitProperty)
