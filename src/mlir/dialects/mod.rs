@@ -24,6 +24,8 @@ mod nvvm;
 mod omp;
 mod pdl;
 mod pdl_interp;
+mod ptr;
+mod quant;
 mod rocdl;
 mod scf;
 mod shape;
@@ -84,6 +86,8 @@ const MODULES: &[&Module] = &[
     &omp::MODULE,
     &pdl::MODULE,
     &pdl_interp::MODULE,
+    &ptr::MODULE,
+    &quant::MODULE,
     &rocdl::MODULE,
     &scf::MODULE,
     &shape::MODULE,

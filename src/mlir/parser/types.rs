@@ -260,7 +260,7 @@ impl Parser<'_> {
     }
 
     /// Goes past the `x` that must follow `offset`, though it may be the start of a word.
-    fn dimension_separator(&mut self, offset: u32) -> Parsed<()> {
+    pub fn dimension_separator(&mut self, offset: u32) -> Parsed<()> {
         self.resume_at(offset);
         if !self.spelling().starts_with('x') {
             return self.expected("`x` after the size");

@@ -8,6 +8,7 @@ use crate::mlir::dialects::prelude::*;
 use crate::mlir::parser::Operands;
 use crate::registry::Syntax;
 use shapes::function;
+use shapes::values::type_attr;
 
 pub fn find(op: &str, _: &OpDef) -> Option<HandWritten> {
     Some(Code(match op {
@@ -96,10 +97,6 @@ fn global_keywords(p: &mut OpParser<'_, '_>) -> Parsed<()> {
     optional_case(p, "visibility_")?;
     p.eat_flag("thread_local", "thread_local_");
     optional_case(p, "unnamed_addr")
-}
-
-fn type_attr(p: &mut Parser<'_>) -> Parsed<AttrId> {
-    Ok(p.context.ty(p.ty()?).to_attr().id)
 }
 
 /// `private constant @name(value) comdat(@a::@b) {...} : type {...}`. A string needs no type.

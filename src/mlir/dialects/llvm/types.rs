@@ -1,8 +1,7 @@
 //! What the dialect's types hold, and which types it can use.
 
-use crate::ir::{
-    Attr, AttrId, Context, DialectValue, FloatKind, Signedness, Type, TypeId, TypeKind, all,
-};
+use crate::ir::{Attr, AttrId, Context, FloatKind, Signedness, Type, TypeId, TypeKind, all};
+use crate::mlir::dialects::shapes::values::spelled;
 use crate::mlir::parser::Parameters;
 use crate::registry::expr::Datum;
 
@@ -36,20 +35,22 @@ pub fn flag(value: bool) -> AttrId {
     if value { AttrId::TRUE } else { AttrId::FALSE }
 }
 
-/// A type that is not written anywhere, but that messages may have to show.
-fn spelled<'a>(context: &'a Context, name: &str, parameters: &[AttrId], body: &str) -> Type<'a> {
-    context.make_type(TypeKind::Dialect(DialectValue {
-        name: context.name(name),
-        parameters: Some(parameters.into()),
-        spelling: Some(context.name(body)),
-    }))
-}
-
 /// The type of a string of `length` bytes.
 pub fn byte_array(context: &Context, length: u32) -> Type<'_> {
     let parameters =
         [context.ty(TypeId::I8).to_attr().id, context.integer_attr(length.into(), TypeId::I64)];
     spelled(context, ARRAY, &parameters, &format!("<{length} x i8>"))
+}
+
+pub fn address_space(ty: Type<'_>) -> Option<i64> {
+    is(ty, PTR).then_some(())?;
+    ty.parameter(0)?.integer()
+}
+
+/// The name of a target's own type.
+pub fn target_name(ty: Type<'_>) -> Option<&str> {
+    is(ty, TARGET).then_some(())?;
+    ty.parameter(0)?.string()
 }
 
 /// The element type and the length of an array.
@@ -152,12 +153,12 @@ pub fn is_compatible_vector(ty: Type<'_>) -> Option<bool> {
     Some(element.is_signless_integer() || is_float(element) || is(element, PTR))
 }
 
-fn is_loadable(ty: Type<'_>) -> Option<bool> {
+pub fn is_loadable(ty: Type<'_>) -> Option<bool> {
     match ty.dialect_name() {
         Some(VOID | FUNC) => Some(false),
         Some(STRUCT) => Some(ty.parameter(1)?.id != AttrId::ABSENT),
         Some(TARGET) => {
-            let name = ty.parameter(0)?.string()?;
+            let name = target_name(ty)?;
             Some(name.starts_with("spirv.") || name == "aarch64.svcount")
         }
         _ => is_compatible_outside(ty),
@@ -206,6 +207,7 @@ pub(super) fn helper<'a>(name: &str, arguments: &[Datum<'a>]) -> Option<Datum<'a
         "isCompatibleVectorType" => Datum::Bool(is_compatible_vector(ty)?),
         "isLoadableType" => Datum::Bool(is_loadable(ty)?),
         "isScalableVectorType" if ty.is_vector() => Datum::Bool(is_scalable(ty)),
+        "getVectorNumElements" if !is_scalable(ty) => Datum::Int(ty.element_count()?),
         "getI1SameShape" => Datum::Type(comparison(ty)),
         "getValAndBoolStructType" => {
             let fields = type_list(ty.context, &[ty.id, TypeId::I1]);

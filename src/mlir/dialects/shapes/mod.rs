@@ -13,6 +13,7 @@ pub mod recipes;
 pub mod regions;
 pub mod shaped;
 pub mod slices;
+pub mod values;
 
 use super::Directive;
 
