@@ -20,6 +20,8 @@ pub const MODULE: Module = Module {
         _ => None,
     },
     parameter_directive: |name| (name == "LevelRange").then_some(iteration::level_parameters),
-    helper: |name, arguments| encoding::helper(name, arguments).or_else(|| shapes::layout::helper(name, arguments)),
+    helper: |name, arguments| {
+        encoding::helper(name, arguments).or_else(|| shapes::layout::helper(name, arguments))
+    },
     ..Module::EMPTY
 };

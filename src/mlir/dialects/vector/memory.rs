@@ -17,10 +17,7 @@ pub fn require_unit_stride(op: Op<'_>, memref: Type<'_>) -> Option<()> {
         Some(layout) => layout.strides.last().is_none_or(|&stride| stride == 1),
         None => layout::is_strided(memref) != Some(false),
     };
-    op.require(
-        is_unit,
-        format_args!("needs the innermost stride of `{memref}` to be 1"),
-    )
+    op.require(is_unit, format_args!("needs the innermost stride of `{memref}` to be 1"))
 }
 
 /// `vector.load` and `vector.store`. `value` names what is loaded or stored.
