@@ -1,18 +1,11 @@
 //! Go to definition.
 
-use super::Snapshot;
 use super::subject::{Referent, Subject};
-use crate::base::{Location, Span};
+use super::{Place, Snapshot};
 use crate::mlir::Target;
 use crate::pipeline::Named;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Definition {
-    InFile(Span),
-    InTableGen(Location),
-}
-
-pub fn definition(snapshot: &Snapshot, offset: u32) -> Option<Definition> {
+pub fn definition(snapshot: &Snapshot, offset: u32) -> Option<Place> {
     let Subject { referent, catalog, .. } = Subject::at(snapshot, offset)?;
     match &referent {
         Referent::InIr(
@@ -20,10 +13,10 @@ pub fn definition(snapshot: &Snapshot, offset: u32) -> Option<Definition> {
             | Target::Block { definition }
             | Target::Symbol { definition, .. }
             | Target::Alias { definition, .. },
-        ) => Some(Definition::InFile(*definition)),
+        ) => Some(Place::InFile(*definition)),
         Referent::InRunLine(Named::Option { pass, option }) => {
-            catalog.option_location(pass, option).map(Definition::InTableGen)
+            catalog.option_location(pass, option).map(Place::Elsewhere)
         }
-        _ => catalog.location(referent.item()?).map(Definition::InTableGen),
+        _ => catalog.location(referent.item()?).map(Place::Elsewhere),
     }
 }

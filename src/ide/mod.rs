@@ -2,30 +2,45 @@
 
 mod catalog;
 mod definition;
+mod fixes;
 mod hover;
 mod markdown;
 mod outline;
 mod page;
+mod references;
 mod signature;
 mod subject;
 mod website;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use ropey::Rope;
 
 pub use catalog::{Catalog, spelling};
-pub use definition::{Definition, definition};
+pub use definition::definition;
+pub use fixes::{QuickFix, quick_fixes};
 pub use hover::{Hover, hover};
 pub use outline::{Symbol, SymbolKind, outline};
 pub use page::{Block, Page};
+pub use references::{Reference, Search, references};
 
+use crate::base::{Location, Span};
 use crate::workspace::{Analysis, Workspace};
 
 /// One version of one file.
 #[derive(Clone)]
 pub struct Snapshot {
     pub workspace: Arc<Workspace>,
+    pub path: Arc<Path>,
     pub text: Rope,
     pub analysis: Arc<Analysis>,
+}
+
+/// Where a feature leads.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// In the text of the snapshot.
+    InFile(Span),
+    Elsewhere(Location),
 }

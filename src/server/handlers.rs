@@ -11,9 +11,9 @@ use tower_lsp_server::{Client, LanguageServer};
 
 use super::output::Output;
 use super::session::Session;
-use super::{convert, uri};
+use super::{actions, convert, uri};
 use crate::base::Cancel;
-use crate::ide::{self, Definition, Snapshot};
+use crate::ide::{self, Snapshot};
 use crate::workspace::{CONFIG_FILE, FileKind, Workspace};
 
 pub struct Handlers {
@@ -41,11 +41,21 @@ impl Handlers {
         uri: Uri,
         feature: impl FnOnce(&Session, &Snapshot, Uri) -> Option<T> + Send + 'static,
     ) -> Result<Option<T>> {
+        self.search(uri, |session, snapshot, uri, _| feature(session, snapshot, uri)).await
+    }
+
+    /// Like [`Self::answer`], for a feature that takes long enough to watch for cancellation.
+    async fn search<T: Send + 'static>(
+        &self,
+        uri: Uri,
+        feature: impl FnOnce(&Session, &Snapshot, Uri, &Cancel) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
         let Some(document) = self.session.document(&uri) else { return Ok(None) };
         let Some(snapshot) = document.snapshot().await? else { return Ok(None) };
         let guard = CancelOnDrop(Cancel::default());
         let (session, cancel) = (self.session.clone(), guard.0.clone());
-        let job = move || cancel.check().ok().and_then(|()| feature(&session, &snapshot, uri));
+        let job =
+            move || cancel.check().ok().and_then(|()| feature(&session, &snapshot, uri, &cancel));
         tokio::task::spawn_blocking(job).await.map_err(|_| Error::internal_error())
     }
 
@@ -140,11 +150,34 @@ impl LanguageServer for Handlers {
         let at = params.text_document_position_params;
         self.answer(at.text_document.uri, move |session, snapshot, uri| {
             let positions = session.positions(&snapshot.text);
-            let location = match ide::definition(snapshot, positions.offset(at.position))? {
-                Definition::InFile(span) => lsp::Location::new(uri, positions.range(span)),
-                Definition::InTableGen(place) => session.locate(&place.path, place.span)?,
-            };
-            Some(vec![location].into())
+            let place = ide::definition(snapshot, positions.offset(at.position))?;
+            Some(session.locations(snapshot, &uri, &[place]).into())
+        })
+        .await
+    }
+
+    async fn references(&self, params: lsp::ReferenceParams) -> Result<Option<Vec<lsp::Location>>> {
+        let (at, context) = (params.text_document_position, params.context);
+        self.search(at.text_document.uri, move |session, snapshot, uri, cancel| {
+            let offset = session.positions(&snapshot.text).offset(at.position);
+            let search = ide::Search { buffers: session.buffers(), cancel: cancel.clone() };
+            let found = ide::references(snapshot, offset, &search).into_iter();
+            let wanted = found.filter(|it| context.include_declaration || !it.is_definition);
+            let places: Vec<_> = wanted.map(|reference| reference.place).collect();
+            Some(session.locations(snapshot, &uri, &places))
+        })
+        .await
+    }
+
+    async fn code_action(
+        &self,
+        params: lsp::CodeActionParams,
+    ) -> Result<Option<lsp::CodeActionResponse>> {
+        if !actions::wants_fixes(&params.context) {
+            return Ok(None);
+        }
+        self.answer(params.text_document.uri, move |session, snapshot, uri| {
+            Some(actions::code_actions(session, snapshot, &uri, params.range))
         })
         .await
     }

@@ -2,6 +2,7 @@
 //!
 //! One thread reads messages, one applies them in order, and analyses and requests run on others.
 
+mod actions;
 mod convert;
 mod dispatch;
 mod document;

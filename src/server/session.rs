@@ -15,7 +15,8 @@ use super::document::Document;
 use super::output::Output;
 use super::positions::{Encoding, Positions};
 use super::uri;
-use crate::base::Span;
+use crate::base::{self, Span};
+use crate::ide::{Place, Snapshot};
 use crate::workspace::{FileKind, Workspace, disk};
 
 pub struct Session {
@@ -119,13 +120,42 @@ impl Session {
         self.documents.lock().values().cloned().collect()
     }
 
-    /// A place in a .td file, under the URI that the client opened it by, if it did.
+    pub fn buffers(&self) -> Vec<(Arc<Path>, Rope)> {
+        self.all_documents().iter().map(|open| (open.path.clone(), open.text())).collect()
+    }
+
     pub fn locate(&self, path: &Arc<Path>, span: Span) -> Option<Location> {
-        let (uri, text) = match self.all_documents().into_iter().find(|it| it.path == *path) {
-            Some(open) => (open.uri.clone(), open.text()),
-            None => (uri::from_path(path)?, Rope::from_str(&self.workspace.source(path)?.text)),
-        };
+        let (uri, text) = self.file(path)?;
         Some(Location::new(uri, self.positions(&text).range(span)))
+    }
+
+    /// Converts the places that a feature found for `snapshot`, which the client knows as `uri`.
+    pub fn locations(&self, snapshot: &Snapshot, uri: &Uri, places: &[Place]) -> Vec<Location> {
+        let mut files = FxHashMap::default();
+        let located = places.iter().filter_map(|place| {
+            let (uri, text, span) = match place {
+                Place::InFile(span) => (uri, &snapshot.text, span),
+                Place::Elsewhere(base::Location { path, span }) => {
+                    let (uri, text) =
+                        files.entry(path).or_insert_with(|| self.file(path)).as_ref()?;
+                    (uri, text, span)
+                }
+            };
+            Some(Location::new(uri.clone(), self.positions(text).range(*span)))
+        });
+        located.collect()
+    }
+
+    /// The text of a file, and the URI that the client opened it by, if it did.
+    fn file(&self, path: &Arc<Path>) -> Option<(Uri, Rope)> {
+        if let Some(open) = self.all_documents().into_iter().find(|it| it.path == *path) {
+            return Some((open.uri.clone(), open.text()));
+        }
+        let text = match FileKind::of(path) {
+            Some(FileKind::TableGen) => Rope::from_str(&self.workspace.source(path)?.text),
+            _ => Rope::from_str(&disk::read_text(path).ok()?),
+        };
+        Some((uri::from_path(path)?, text))
     }
 
     /// Tells the user, unless they were told since the last change on disk.

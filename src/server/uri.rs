@@ -28,6 +28,14 @@ fn for_each_uri(value: &mut Value, change: &dyn Fn(&mut String)) {
         Value::Array(items) => items.iter_mut().for_each(|item| for_each_uri(item, change)),
         Value::Object(fields) => fields.iter_mut().for_each(|(key, value)| match value {
             Value::String(uri) if key == "uri" || key.ends_with("Uri") => change(uri),
+            // The edits of a `WorkspaceEdit` are keyed by URI.
+            Value::Object(edits) if key == "changes" => {
+                let entries = std::mem::take(edits).into_iter().map(|(mut uri, edits)| {
+                    change(&mut uri);
+                    (uri, edits)
+                });
+                *edits = entries.collect();
+            }
             _ => for_each_uri(value, change),
         }),
         _ => {}

@@ -55,8 +55,9 @@ impl Worker {
         let diagnostics = session.diagnostics(&document.uri, &job.text, found);
         let params =
             PublishDiagnosticsParams::new(document.uri.clone(), diagnostics, Some(job.version));
-        let (workspace, text) = (session.workspace.clone(), job.text);
-        let snapshot = analysis.clone().map(|analysis| Snapshot { workspace, text, analysis });
+        let (workspace, path, text) = (session.workspace.clone(), document.path.clone(), job.text);
+        let snapshot =
+            analysis.clone().map(|analysis| Snapshot { workspace, path, text, analysis });
         document.finish(Finished { stamp: job.stamp, snapshot }, || {
             if self.published.as_ref() != Some(&params) {
                 session.output.notify::<PublishDiagnostics>(self.published.insert(params).clone());

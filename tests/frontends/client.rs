@@ -128,6 +128,27 @@ impl Client {
         self.request("textDocument/definition", at(uri, line, character))["result"][0].clone()
     }
 
+    /// Each as `file:line:start-end`, counting from 0.
+    pub fn references(&mut self, uri: &str, line: u32, character: u32) -> Vec<String> {
+        let mut params = at(uri, line, character);
+        params["context"] = json!({ "includeDeclaration": true });
+        let answer = self.request("textDocument/references", params);
+        answer["result"].as_array().unwrap().iter().map(place).collect()
+    }
+
+    /// The title of each quick fix at a position, and what it makes of the ASCII `text`.
+    pub fn fixes(&mut self, uri: &str, text: &str, line: u32, character: u32) -> Vec<[String; 2]> {
+        let mut params = document(uri);
+        params["range"] = range(line, [character; 2]);
+        params["context"] = json!({ "diagnostics": [] });
+        let answer = self.request("textDocument/codeAction", params);
+        let outcome = |action: &Value| {
+            let edits = action["edit"]["changes"][uri].as_array().unwrap();
+            [action["title"].as_str().unwrap().to_owned(), edited(text, edits)]
+        };
+        answer["result"].as_array().unwrap().iter().map(outcome).collect()
+    }
+
     pub fn outline(&mut self, uri: &str) -> Value {
         self.request("textDocument/documentSymbol", document(uri))["result"].take()
     }
@@ -169,4 +190,27 @@ pub fn at(uri: &str, line: u32, character: u32) -> Value {
 pub fn range(line: u32, columns: [u32; 2]) -> Value {
     let [start, end] = columns.map(|character| json!({ "line": line, "character": character }));
     json!({ "start": start, "end": end })
+}
+
+/// A location as `file:line:start-end`, counting from 0.
+pub fn place(location: &Value) -> String {
+    let file = location["uri"].as_str().unwrap().rsplit('/').next().unwrap();
+    let (start, end) = (&location["range"]["start"], &location["range"]["end"]);
+    format!("{file}:{}:{}-{}", start["line"], start["character"], end["character"])
+}
+
+/// Applies text edits to an ASCII text.
+pub fn edited(text: &str, edits: &[Value]) -> String {
+    let offset = |position: &Value| {
+        let [line, column] =
+            ["line", "character"].map(|it| position[it].as_u64().unwrap() as usize);
+        text.split_inclusive('\n').take(line).map(str::len).sum::<usize>() + column
+    };
+    let mut edits: Vec<_> = edits.iter().collect();
+    edits.sort_by_key(|edit| offset(&edit["range"]["start"]));
+    edits.iter().rfold(text.to_owned(), |mut result, edit| {
+        let range = offset(&edit["range"]["start"])..offset(&edit["range"]["end"]);
+        result.replace_range(range, edit["newText"].as_str().unwrap());
+        result
+    })
 }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use mlir_analyzer::base::{Cancel, Span};
-use mlir_analyzer::ide::{self, Definition, Snapshot, Symbol};
+use mlir_analyzer::ide::{self, Place, Snapshot, Symbol};
 use mlir_analyzer::workspace::{MlirChoice, Options, Workspace};
 
 use crate::folder::Folder;
@@ -19,7 +19,7 @@ fn snapshot(name: &str, text: &str) -> Snapshot {
         true => workspace.analyze_tablegen(&path, text, None, cancel),
         false => workspace.analyze_mlir(&workspace.language(), &path, text, None, cancel),
     };
-    Snapshot { workspace, text: text.into(), analysis: Arc::new(analysis.unwrap()) }
+    Snapshot { workspace, path, text: text.into(), analysis: Arc::new(analysis.unwrap()) }
 }
 
 /// The line of `span`, with brackets around it.
@@ -37,7 +37,7 @@ fn at_cursors(fixture: &str) -> String {
         let hover = ide::hover(&snapshot, offset);
         let span = hover.as_ref().map_or(Span::at(offset), |hover| hover.span);
         writeln!(shown, "at       {}", marked(text, span)).unwrap();
-        if let Some(Definition::InFile(span)) = ide::definition(&snapshot, offset) {
+        if let Some(Place::InFile(span)) = ide::definition(&snapshot, offset) {
             writeln!(shown, "goes to  {}", marked(text, span)).unwrap();
         }
         let page = hover.map(|hover| hover.page.plain_text()).unwrap_or_default();
