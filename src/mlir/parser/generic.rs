@@ -33,7 +33,7 @@ impl OpParser<'_, '_> {
     }
 
     /// `<{name = value}>`, whose entries are kept with the attributes.
-    pub(super) fn properties(&mut self) -> Parsed<()> {
+    pub fn properties(&mut self) -> Parsed<()> {
         self.within(Kind::Less, |this| {
             if this.at(Kind::LBrace) {
                 return this.required_attr_dict();

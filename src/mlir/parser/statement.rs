@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{OpParser, Operand, Parsed, Parser, Stop};
 use crate::base::{Diagnostic, Severity, Span, suggest};
-use crate::ir::TypeId;
+use crate::ir::{AttrId, TypeId};
 use crate::mlir::checks;
 use crate::mlir::dialects::UnknownOps;
 use crate::mlir::language::{DefaultDialect, OpInfo, OpSyntax};
@@ -174,6 +174,19 @@ impl<'a> Parser<'a> {
                 .unknown_op(&name, span, is_generic)
                 .map(|()| (Head::Foreign(self.context.name(&name)), None)),
         }
+    }
+
+    /// The name of an op that another op's syntax stands for, as a string.
+    pub fn implied_op(&mut self) -> Parsed<AttrId> {
+        let name = self.spelling();
+        if !self.at(Kind::Word) {
+            return self.expected("the name of an op");
+        } else if name.contains('.') {
+            self.op_name()?;
+        } else {
+            self.bump();
+        }
+        Ok(self.context.string_attr(name))
     }
 
     fn unknown_op(&mut self, name: &str, span: Span, is_generic: bool) -> Parsed<()> {

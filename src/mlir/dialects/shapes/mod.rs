@@ -3,10 +3,13 @@
 pub mod atomic;
 pub mod atomic_constructs;
 pub mod clauses;
+pub mod destinations;
 pub mod dimensions;
 pub mod function;
+pub mod iterators;
 pub mod layout;
 pub mod lists;
+pub mod positions;
 pub mod prefetch;
 pub mod reassociation;
 pub mod recipes;

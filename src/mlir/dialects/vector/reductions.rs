@@ -1,12 +1,10 @@
 //! Ops that combine elements: reductions, scans and products.
 
 use super::axes::{Axes, Axis, axes, part_of, result_type, vector_of};
-use super::transfer::may_simplify;
 use crate::ir::{AffineMap, Shape, Type};
 use crate::mlir::dialects::prelude::*;
+use shapes::iterators::{may_simplify, require_traits};
 
-/// In the order of their values.
-pub const ITERATOR_TYPES: [&str; 2] = ["parallel", "reduction"];
 const REDUCTION: i64 = 1;
 
 /// Fails unless the combining kind in the attribute `key`, if there is one, applies to `element`.
@@ -135,9 +133,7 @@ fn by_iterator(
 }
 
 pub fn contract(op: Op<'_>) -> Option<()> {
-    for key in ["indexing_maps", "iterator_types"] {
-        op.require(op.attr(key).is_some(), format_args!("needs the attribute `{key}`"))?;
-    }
+    require_traits(op)?;
     let element = op.ty("lhs")?.element()?;
     op.require(
         !element.is_integer() || element.is_signless_integer(),

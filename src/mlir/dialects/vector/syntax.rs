@@ -1,12 +1,12 @@
 //! The ops whose syntax is C++.
 
 use super::axes::{axes, vector_of};
-use super::reductions::ITERATOR_TYPES;
 use super::transfer;
 use crate::base::Span;
-use crate::ir::{AttrKind, Type};
+use crate::ir::Type;
 use crate::mlir::dialects::prelude::*;
 use crate::mlir::parser::Operand;
+use shapes::iterators;
 
 pub fn find(op: &str, _: &OpDef) -> Option<HandWritten> {
     Some(Code(match op {
@@ -47,10 +47,10 @@ fn base_type<'a>(p: &mut Parser<'a>) -> Parsed<Type<'a>> {
 
 /// `#traits %lhs, %rhs, %acc : type, type into type`.
 fn contract(p: &mut OpParser<'_, '_>) -> Parsed<()> {
-    let mut is_known = contraction_traits(p)?;
+    let mut is_known = iterators::traits(p, "vector.iterator_type")?;
     let (lhs, rhs, acc) = (p.operand()?, next_operand(p)?, next_operand(p)?);
     if p.at(Kind::LBrace) {
-        is_known &= contraction_traits(p)?;
+        is_known &= iterators::traits(p, "vector.iterator_type")?;
     }
     let lhs_type = p.colon_type()?;
     p.expect(Kind::Comma)?;
@@ -62,43 +62,10 @@ fn contract(p: &mut OpParser<'_, '_>) -> Parsed<()> {
     p.add_operand("rhs", rhs, rhs_type);
     p.add_operand("acc", acc, result);
     p.add_results(0, &[result]);
-    for key in ["indexing_maps", "iterator_types"] {
-        if !is_known && p.attr(key).is_none() {
-            p.set_attr(key, AttrId::UNKNOWN);
-        }
+    if !is_known {
+        iterators::assume_traits(p);
     }
     Ok(())
-}
-
-/// A dictionary whose entries become the op's attributes. Gives whether they are known.
-fn contraction_traits(p: &mut OpParser<'_, '_>) -> Parsed<bool> {
-    let (start, context) = (p.span(), p.context);
-    let Some(traits) = context.attr(p.attribute()?).known() else { return Ok(false) };
-    let AttrKind::Dictionary(entries) = traits.kind() else {
-        return p.fail(p.since(start), format!("expected a dictionary, found `{traits}`"));
-    };
-    for &(key, value) in entries {
-        let key = context.text(key);
-        let value = if key == "iterator_types" { iterator_types(p, value)? } else { value };
-        p.set_attr_since(key, value, start);
-    }
-    Ok(true)
-}
-
-/// The custom form has strings where the op has the cases of an enum.
-fn iterator_types(p: &OpParser<'_, '_>, written: AttrId) -> Parsed<AttrId> {
-    let Some(items) = p.context.attr(written).items() else { return Ok(written) };
-    let mut cases = Vec::new();
-    for item in items {
-        let Some(word) = item.string() else { return Ok(AttrId::UNKNOWN) };
-        let Some(case) = ITERATOR_TYPES.iter().position(|&known| known == word) else {
-            let message = format!("an iterator is `parallel` or `reduction`, not `{word}`");
-            return p.fail(p.name_span(), message);
-        };
-        let case = p.context.integer_attr(case as i64, TypeId::I64);
-        cases.push(p.context.dialect_attr("vector.iterator_type", &[case]));
-    }
-    Ok(p.context.array_attr(&cases))
 }
 
 /// `%mask, %passthru {...} : type -> types`.

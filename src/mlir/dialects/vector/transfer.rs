@@ -6,6 +6,7 @@ use super::axes::{Axes, Axis, axes, row_bits, vector_of};
 use super::memory::require_indices;
 use crate::ir::{AffineExpr, AffineMap, Type};
 use crate::mlir::dialects::prelude::*;
+use shapes::iterators::may_simplify;
 
 /// The dimensions of `vector` that the base's elements, which may be vectors, do not cover.
 pub fn outer_rank(base: Type<'_>, vector: Type<'_>) -> Option<usize> {
@@ -95,11 +96,4 @@ fn permutation(op: Op<'_>, map: &AffineMap, may_broadcast: bool) -> Option<()> {
         _ if may_simplify(result, map.dims) => None,
         _ => op.fail("needs each result of its `permutation_map` to be a dimension or 0"),
     })
-}
-
-/// Whether MLIR might fold `expr` to one dimension or to 0, judging by its value at one point.
-pub fn may_simplify(expr: &AffineExpr, dims: u32) -> bool {
-    const MOST_DIMS: u32 = 64;
-    let point: Vec<_> = (1..=i64::from(dims.min(MOST_DIMS))).map(|dim| 1009 * dim * dim).collect();
-    expr.evaluate(&point).is_none_or(|value| value == 0 || point.contains(&value))
 }

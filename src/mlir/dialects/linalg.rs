@@ -1,5 +1,0 @@
-//! The `linalg` dialect.
-
-use super::prelude::*;
-
-pub const MODULE: Module = Module { name: "linalg", ..Module::EMPTY };
