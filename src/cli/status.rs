@@ -82,7 +82,7 @@ impl Status {
                 true => "the bundled snapshot",
                 false => "its .td files",
             },
-            is_assumed: registry.is_assumed(),
+            is_assumed: registry.are_passes_assumed(),
             folders: workspace.options().folders.clone(),
             include_folders: workspace.options().include_folders.clone(),
             project_files: roots

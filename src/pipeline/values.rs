@@ -53,7 +53,7 @@ impl Checker<'_> {
             self.mention(key, named);
             return Some(option);
         }
-        if !key.is_empty() && !key.has_hole() {
+        if !key.is_empty() && !key.has_hole() && !pass.has_hidden_options {
             self.unknown_option(pass, key);
         } else if let Some(value) = setting.value.filter(|_| key.is_empty()) {
             let message = "this value is ignored: a space before `=` ends the option";
@@ -81,8 +81,9 @@ impl Checker<'_> {
         };
         let message = format!("`{}` has no option `{key}`{advice}", pass.name);
         let mut problem = Diagnostic::new(&UNKNOWN_PASS_OPTION, key.span(), message);
-        // A project's pass may declare more options in C++ than in TableGen.
-        if self.tool.is_open && meant.is_none() && !self.env.passes.is_upstream(&pass.name) {
+        // C++ that we have not seen may add options to those in a project's TableGen.
+        let may_have_more = pass.record.is_some() && !self.env.passes.is_upstream(&pass.name);
+        if self.tool.is_open && meant.is_none() && may_have_more {
             problem = problem.at_most(Severity::Warning);
         }
         self.report_version_dependent(problem.did_you_mean(meant));

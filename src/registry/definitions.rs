@@ -86,7 +86,7 @@ impl Definitions {
 
 /// We cannot see the namespace that a pass is declared in, so a name that could mean a project's
 /// op as well as another stays unknown.
-fn op_of_class<'a>(class: &str, ops: impl Iterator<Item = &'a OpDef>) -> Option<String> {
+pub(super) fn op_of_class<'a>(class: &str, ops: impl Iterator<Item = &'a OpDef>) -> Option<String> {
     let matching: Vec<_> = ops.filter(|op| class_matches(&op.class, class)).collect();
     let in_mlir = matching.iter().find(|op| op.class.strip_prefix("mlir::") == Some(class));
     let only_in_mlir = matching.iter().all(|op| op.class.starts_with("mlir::"));

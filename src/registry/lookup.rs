@@ -1,9 +1,10 @@
 //! The registry: upstream's definitions with a project's on top.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use super::pass::Passes;
+use super::definitions::op_of_class;
+use super::pass::{self, CppSources, Passes};
 use super::{Definitions, Dialect, OpDef, ValueDef, ValueKind, dialect_of, snapshot};
 
 /// Where MLIR's own definitions come from.
@@ -19,6 +20,9 @@ pub struct Registry {
     /// Sorted by name. A dialect is put together when it is first asked for.
     dialects: Vec<(String, OnceLock<Dialect>)>,
     passes: OnceLock<Passes>,
+    cpp: Option<Arc<dyn CppSources>>,
+    /// `upstream` is known to be the project's MLIR.
+    is_chosen: bool,
 }
 
 impl Registry {
@@ -32,7 +36,21 @@ impl Registry {
         names.sort();
         names.dedup();
         let dialects = names.into_iter().map(|name| (name, OnceLock::new())).collect();
-        Self { upstream, project, assumed, dialects, passes: OnceLock::new() }
+        Self {
+            upstream,
+            project,
+            assumed,
+            dialects,
+            passes: OnceLock::new(),
+            cpp: None,
+            is_chosen: false,
+        }
+    }
+
+    /// Adds the passes in a project's C++. If it has any, then MLIR's passes are assumed, unless
+    /// `is_chosen` says that upstream is the project's own MLIR.
+    pub fn with_cpp(self, sources: Arc<dyn CppSources>, is_chosen: bool) -> Self {
+        Self { cpp: Some(sources), is_chosen, ..self }
     }
 
     /// The snapshot alone.
@@ -42,6 +60,14 @@ impl Registry {
 
     pub fn is_assumed(&self) -> bool {
         self.assumed
+    }
+
+    /// Like [`Self::is_assumed`], but it takes the time to look for passes in C++.
+    pub fn are_passes_assumed(&self) -> bool {
+        let passes = self.passes();
+        let is_own =
+            |pass: &pass::PassDef| pass.record.is_none() && !passes.is_upstream(&pass.name);
+        self.assumed || (!self.is_chosen && passes.iter().any(is_own))
     }
 
     /// Whether upstream is the release that the hand-written syntax and checks were learnt from.
@@ -112,7 +138,9 @@ impl Registry {
                 Upstream::Snapshot => snapshot::passes(),
                 Upstream::Evaluated(definitions) => definitions.anchored_passes(ops.clone()),
             };
-            passes.extend(self.project.anchored_passes(ops));
+            passes.extend(self.project.anchored_passes(ops.clone()));
+            let files = self.cpp.as_ref().map(|cpp| cpp.files()).unwrap_or_default();
+            passes.extend(pass::link(&files, &passes, &|class| op_of_class(class, ops.clone())));
             Passes::new(passes, snapshot::tool_facts())
         })
     }

@@ -1,6 +1,7 @@
 //! What is known of dialects and passes.
 
 mod constraint;
+mod cpp_lexer;
 mod definitions;
 mod dialect;
 mod docs;

@@ -14,7 +14,7 @@ use super::session::Session;
 use super::{actions, convert, uri};
 use crate::base::Cancel;
 use crate::ide::{self, Snapshot};
-use crate::workspace::{CONFIG_FILE, FileKind, Workspace};
+use crate::workspace::{CONFIG_FILE, CPP_EXTENSIONS, FileKind, Workspace, is_cpp};
 
 pub struct Handlers {
     session: Arc<Session>,
@@ -60,9 +60,12 @@ impl Handlers {
     }
 
     fn files_changed<'a>(&self, uris: impl IntoIterator<Item = &'a Uri>) {
-        let mut paths = uris.into_iter().filter_map(uri::to_path);
-        if paths.any(|path| FileKind::of(&path) != Some(FileKind::Mlir)) {
+        let paths = uris.into_iter().filter_map(uri::to_path);
+        let (cpp, others): (Vec<_>, Vec<_>) = paths.partition(|path| is_cpp(path));
+        if others.iter().any(|path| FileKind::of(path) != Some(FileKind::Mlir)) {
             self.session.disk_changed();
+        } else if !cpp.is_empty() {
+            self.session.cpp_changed();
         }
     }
 }
@@ -91,7 +94,9 @@ impl LanguageServer for Handlers {
         if !self.session.abilities().watching {
             return;
         }
-        let watchers = ["*.td", CONFIG_FILE].map(|it| json!({ "globPattern": format!("**/{it}") }));
+        let cpp = &format!("*.{{{}}}", CPP_EXTENSIONS.join(","));
+        let watchers =
+            ["*.td", CONFIG_FILE, cpp].map(|it| json!({ "globPattern": format!("**/{it}") }));
         let registration = lsp::Registration {
             id: "watch".to_owned(),
             method: DidChangeWatchedFiles::METHOD.to_owned(),

@@ -99,6 +99,12 @@ impl Session {
         self.check_all();
     }
 
+    pub fn cpp_changed(self: &Arc<Self>) {
+        if self.workspace.cpp_changed() {
+            self.check_all();
+        }
+    }
+
     fn text_changed(self: &Arc<Self>, document: &Arc<Document>) {
         let affects_others = document.kind == FileKind::TableGen
             && self

@@ -90,8 +90,9 @@ impl Loader {
         let files = workspace.project_files();
         let is_wanted = |path: &Arc<Path>| workspace.reaches_mlir(path);
         let roots = self.project.read(workspace, &files, is_wanted, &revision)?;
+        let has_same_cpp = !workspace.refresh_cpp_files();
         let unchanged = self.latest.as_ref().filter(|latest| {
-            latest.roots.iter().map(Arc::as_ptr).eq(roots.iter().map(Arc::as_ptr))
+            has_same_cpp && latest.roots.iter().map(Arc::as_ptr).eq(roots.iter().map(Arc::as_ptr))
         });
         let language = match unchanged {
             Some(latest) => latest.language.clone(),
@@ -116,9 +117,10 @@ impl Loader {
             || !project.passes.is_empty()
             || roots.iter().any(|root| root.evaluation.has_errors());
         Registry::new(upstream, project, defines_something && !is_chosen)
+            .with_cpp(workspace.cpp_files.clone(), is_chosen)
     }
 }
 
 pub fn pipeline_environment(registry: &Registry) -> Environment<'_> {
-    Environment { passes: registry.passes(), ops: registry, assumed: registry.is_assumed() }
+    Environment { passes: registry.passes(), ops: registry, assumed: registry.are_passes_assumed() }
 }

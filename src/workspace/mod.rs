@@ -2,6 +2,7 @@
 
 mod analysis;
 pub mod checks;
+mod cpp;
 pub mod disk;
 mod docs;
 mod files;
@@ -10,6 +11,7 @@ mod loader;
 mod options;
 mod project;
 mod roots;
+mod search;
 mod severity;
 mod snapshot;
 
@@ -21,6 +23,8 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 pub use analysis::{Analysis, Content, MlirFile, Refusal, TableGenFile};
+use cpp::CppFiles;
+pub use cpp::{CPP_EXTENSIONS, is_cpp};
 use files::Files;
 pub use installation::{Installation, Origin};
 use loader::Loader;
@@ -40,6 +44,7 @@ pub struct Workspace {
     installation: Option<Installation>,
     folders: Mutex<Folders>,
     files: Files,
+    cpp_files: Arc<CppFiles>,
     parse_cache: ParseCache,
     configs: Configs,
     /// Cancelled and replaced whenever a .td file changes.
@@ -64,6 +69,7 @@ impl Workspace {
             files: Files::new(options.include_folders.iter().cloned().chain(upstream).collect()),
             options,
             installation,
+            cpp_files: Arc::default(),
             parse_cache: ParseCache::default(),
             configs: Configs::default(),
             revision: Mutex::default(),
@@ -117,6 +123,7 @@ impl Workspace {
     pub fn disk_changed(&self) {
         self.folders.lock().tablegen_files = None;
         self.files.forget_disk();
+        self.cpp_files.forget_disk();
         self.configs.forget();
         self.next_revision();
     }

@@ -23,6 +23,12 @@ fn marked_root(folder: &Path) -> Option<&Path> {
     holds(".git").or_else(|| holds(CONFIG_FILE))
 }
 
+/// How many entries of a workspace's folder may be visited. `None` if it is not to be searched.
+pub(super) fn most_entries(folder: &Path) -> Option<usize> {
+    let most = if marked_root(folder).is_some() { usize::MAX } else { UNMARKED_ENTRIES };
+    (!is_shared(folder)).then_some(most)
+}
+
 /// Whether the folder holds many unrelated things, as the home folder does.
 fn is_shared(folder: &Path) -> bool {
     let shared = [std::env::home_dir(), Some(std::env::temp_dir())];
@@ -46,12 +52,12 @@ pub(super) fn tablegen_files(
         folders.iter().chain(include_folders).map(|it| disk::identity(it)).collect();
     roots.sort();
     roots.dedup();
-    roots.retain(|root| is_own(root) && !is_shared(root));
+    roots.retain(|root| is_own(root));
     let entries = roots.iter().flat_map(|root| {
         let is_own = is_own.clone();
         let mut walk = WalkBuilder::new(root);
         walk.filter_entry(move |entry| is_own(entry.path())).sort_by_file_name(Ord::cmp);
-        walk.build().take(if marked_root(root).is_some() { usize::MAX } else { UNMARKED_ENTRIES })
+        walk.build().take(most_entries(root).unwrap_or(0))
     });
     disk::tablegen_files(entries)
 }

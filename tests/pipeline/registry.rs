@@ -2,18 +2,7 @@
 
 use mlir_analyzer::registry::pass::{Anchor, PassDef, Passes, ToolFacts};
 
-use crate::support::{definitions, tool_facts};
-
-fn described(passes: &[PassDef]) -> String {
-    let mut text = String::new();
-    for PassDef { name, record, kind, anchor, options, .. } in passes {
-        text += &format!("{name}: {kind:?} on {anchor:?}, record {record:?}\n");
-        for it in options {
-            text += &format!("  {}: {:?} of {} = {:?}\n", it.name, it.shape, it.value, it.default);
-        }
-    }
-    text
-}
+use crate::support::{definitions, described, tool_facts};
 
 #[test]
 fn from_records() {

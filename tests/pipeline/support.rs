@@ -25,16 +25,31 @@ pub fn definitions() -> Vec<PassDef> {
     };
     let evaluation = tablegen::evaluate(request).expect("nothing cancels it");
     assert!(!evaluation.has_errors(), "{:?}", evaluation.diagnostics());
-    pass::from_records(&evaluation, &|class| match class {
+    pass::from_records(&evaluation, &op_of_class)
+}
+
+pub fn op_of_class(class: &str) -> Option<String> {
+    match class {
         "func::FuncOp" => Some("func.func".to_owned()),
         "::mlir::ModuleOp" => Some("builtin.module".to_owned()),
         _ => None,
-    })
+    }
 }
 
 pub fn tool_facts() -> ToolFacts {
     let help = include_str!("fixtures/help-hidden.txt");
     ToolFacts::parse(help, include_str!("fixtures/list-passes.txt"))
+}
+
+pub fn described(passes: &[PassDef]) -> String {
+    let mut text = String::new();
+    for PassDef { name, record, kind, anchor, options, .. } in passes {
+        text += &format!("{name}: {kind:?} on {anchor:?}, record {record:?}\n");
+        for it in options {
+            text += &format!("  {}: {:?} of {} = {:?}\n", it.name, it.shape, it.value, it.default);
+        }
+    }
+    text
 }
 
 struct NoIncludes;

@@ -1,8 +1,8 @@
 //! Parses the C++ expressions of TableGen into [`Expr`].
 
 use super::vocabulary::{self, Path};
-use super::{Class, Expr, Fact, Operator, lexer};
-use crate::registry::Slot;
+use super::{Class, Expr, Fact, Operator};
+use crate::registry::{Slot, cpp_lexer};
 
 /// What the names in an expression refer to.
 pub trait Scope {
@@ -13,7 +13,7 @@ pub trait Scope {
 }
 
 pub fn compile(code: &str, scope: &dyn Scope) -> Expr {
-    let tokens = lexer::tokens(code);
+    let tokens = cpp_lexer::tokens(code);
     let mut compiler = Compiler { tokens: &tokens, at: 0, depth: 0, locals: Vec::new(), scope };
     let expr = compiler.expression();
     compiler.eat(";");

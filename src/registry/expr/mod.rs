@@ -7,7 +7,6 @@ mod class;
 mod compile;
 mod describe;
 mod eval;
-mod lexer;
 mod vocabulary;
 
 use serde::{Deserialize, Serialize};

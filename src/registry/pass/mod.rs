@@ -1,4 +1,4 @@
-//! Passes and registered pipelines, from TableGen and from what `mlir-opt` prints about itself.
+//! Passes and registered pipelines, from TableGen, from C++ and from what `mlir-opt` prints about itself.
 
 mod cpp;
 mod model;
@@ -6,6 +6,7 @@ mod records;
 mod table;
 mod tool;
 
+pub use cpp::{CppFile, CppSources, link};
 pub use model::{Anchor, PassDef, PassKind, PassOption, Shape, ValueType};
 pub use records::from_records;
 pub use table::Passes;

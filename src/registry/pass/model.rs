@@ -18,6 +18,9 @@ pub struct PassDef {
     pub anchor: Anchor,
     #[serde(skip_serializing_if = "is_default")]
     pub options: Vec<PassOption>,
+    /// Its C++ may declare options that could not be read.
+    #[serde(skip)]
+    pub has_hidden_options: bool,
     #[serde(skip)]
     pub docs: Docs,
 }
@@ -25,6 +28,26 @@ pub struct PassDef {
 impl PassDef {
     pub fn option(&self, name: &str) -> Option<&PassOption> {
         self.options.iter().find(|option| option.name == name)
+    }
+
+    /// Makes it accept whatever another definition of its name does.
+    pub(super) fn widen(&mut self, other: PassDef) {
+        if self.anchor != other.anchor {
+            self.anchor = Anchor::Unknown;
+        }
+        self.has_hidden_options |= other.has_hidden_options;
+        other.options.into_iter().for_each(|option| option.add_to(&mut self.options));
+    }
+}
+
+impl PassOption {
+    /// Two options of one name become one that accepts the values of both.
+    pub(super) fn add_to(self, options: &mut Vec<PassOption>) {
+        match options.iter_mut().find(|known| known.name == self.name) {
+            Some(known) if (&known.value, known.shape) == (&self.value, self.shape) => {}
+            Some(known) => (known.value, known.shape) = (ValueType::Unknown, Shape::Unknown),
+            None => options.push(self),
+        }
     }
 }
 

@@ -23,6 +23,7 @@ fn pass(record: Record, op_of_class: &dyn Fn(&str) -> Option<String>) -> PassDef
         kind: PassKind::Pass,
         anchor: cpp::anchor(text(record, "baseClass"), op_of_class),
         options: options.map(option).collect(),
+        has_hidden_options: false,
         docs: Docs {
             summary: text(record, "summary").to_owned(),
             description: text(record, "description").to_owned(),
