@@ -1,5 +1,7 @@
 //! Byte offsets to lines and columns.
 
+use super::Span;
+
 /// A position that counts from zero. The column counts characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LineColumn {
@@ -33,6 +35,14 @@ impl<'a> LineIndex<'a> {
     pub fn line_start(&self, line: u32) -> u32 {
         self.starts.get(line as usize).copied().unwrap_or(self.text.len() as u32)
     }
+}
+
+/// The whole lines that `span` touches, without the last one's line break.
+pub fn lines_around(text: &str, span: Span) -> Span {
+    let (before, after) = (..span.start as usize, span.end as usize..);
+    let start = memchr::memrchr2(b'\n', b'\r', &text.as_bytes()[before]).map_or(0, |at| at + 1);
+    let length = memchr::memchr2(b'\n', b'\r', &text.as_bytes()[after]);
+    (start..length.map_or(text.len(), |length| span.end as usize + length)).into()
 }
 
 #[cfg(test)]

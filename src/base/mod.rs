@@ -8,7 +8,7 @@ pub mod suggest;
 
 pub use cancel::{Cancel, Cancelled};
 pub use diagnostic::{Check, Diagnostic, Edit, Fix, Related, Severity};
-pub use line_index::{LineColumn, LineIndex};
+pub use line_index::{LineColumn, LineIndex, lines_around};
 pub use span::{Location, Span};
 
 /// A number with its noun, as in `1 operand` and `2 operands`.

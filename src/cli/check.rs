@@ -50,7 +50,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         false => path,
     });
     let workspace = &arguments.common.workspace(&named.collect::<Vec<_>>())?;
-    let has_mlir = inputs.iter().any(|input| !input.is_tablegen());
+    let has_mlir = inputs.iter().any(|input| input.kind() == FileKind::Mlir);
     let language = has_mlir.then(|| workspace.language());
     let checker = Checker { workspace, language, format: arguments.common.format };
 
@@ -97,16 +97,13 @@ fn inputs(arguments: &Arguments) -> (Vec<Input>, Vec<anyhow::Error>) {
 }
 
 impl Input {
-    fn is_tablegen(&self) -> bool {
-        FileKind::of(&self.name) == Some(FileKind::TableGen)
+    fn kind(&self) -> FileKind {
+        FileKind::of(&self.name).unwrap_or(FileKind::Mlir)
     }
 
     fn read(&self) -> Result<String> {
-        if self.name.extension().is_some_and(|it| it == "pdll" || it == "mlirbc") {
-            bail!(
-                "cannot check `{}`: only textual MLIR and TableGen are read",
-                self.name.display()
-            );
+        if self.name.extension().is_some_and(|it| it == "mlirbc") {
+            bail!("cannot check `{}`: bytecode is not read", self.name.display());
         }
         if self.is_standard_input {
             disk::read_standard_input()
@@ -121,9 +118,12 @@ impl Checker<'_> {
     fn check(&self, input: &Input, last_tablegen: &mut Option<Analysis>) -> Result<Report> {
         let (workspace, path, cancel) = (self.workspace, &input.path, &Cancel::default());
         let (name, text) = (&input.name.to_string_lossy(), &input.read()?);
-        let analysis = match self.language.as_ref().filter(|_| !input.is_tablegen()) {
-            Some(language) => workspace.analyze_mlir(language, path, text, None, cancel),
-            None => {
+        let analysis = match (input.kind(), &self.language) {
+            (FileKind::Mlir, Some(language)) => {
+                workspace.analyze_mlir(language, path, text, None, cancel)
+            }
+            (FileKind::Pdll, _) => workspace.analyze_pdll(path, text),
+            _ => {
                 if input.is_standard_input {
                     workspace.set_buffer(path, Some(text.as_str().into()));
                 }
@@ -136,7 +136,7 @@ impl Checker<'_> {
         }
         let diagnostics = &analysis.diagnostics;
         let report = Report::new(self.format, &Checked { workspace, name, text, diagnostics });
-        if input.is_tablegen() {
+        if input.kind() == FileKind::TableGen {
             *last_tablegen = Some(analysis);
         }
         Ok(report)

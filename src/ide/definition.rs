@@ -6,6 +6,9 @@ use crate::mlir::Target;
 use crate::pipeline::Named;
 
 pub fn definition(snapshot: &Snapshot, offset: u32) -> Option<Place> {
+    if let Some(definition) = snapshot.analysis.variables.definition(offset) {
+        return Some(Place::InFile(definition));
+    }
     let Subject { referent, catalog, .. } = Subject::at(snapshot, offset)?;
     match &referent {
         Referent::InIr(

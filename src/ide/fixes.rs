@@ -1,6 +1,6 @@
 //! Quick fixes.
 
-use super::Snapshot;
+use super::{Snapshot, expect};
 use crate::base::{Diagnostic, Fix, Span};
 
 /// A selection may cover a whole file of mistakes.
@@ -17,9 +17,15 @@ pub struct QuickFix<'a> {
 pub fn quick_fixes(snapshot: &Snapshot, selection: Span) -> Vec<QuickFix<'_>> {
     let is_touched = |span: Span| span.start <= selection.end && selection.start <= span.end;
     let touched = snapshot.analysis.diagnostics.iter().filter(|found| is_touched(found.span));
-    touched.flat_map(fixes_for).take(MOST_FIXES).collect()
+    touched.flat_map(|found| fixes_for(snapshot, found)).take(MOST_FIXES).collect()
 }
 
-fn fixes_for(diagnostic: &Diagnostic) -> impl Iterator<Item = QuickFix<'_>> {
-    diagnostic.fix.clone().map(|fix| QuickFix { diagnostic, fix, is_preferred: true }).into_iter()
+fn fixes_for<'a>(
+    snapshot: &Snapshot,
+    diagnostic: &'a Diagnostic,
+) -> impl Iterator<Item = QuickFix<'a>> {
+    let fixes = [(diagnostic.fix.clone(), true), (expect::fix(snapshot, diagnostic), false)];
+    fixes.into_iter().filter_map(move |(fix, is_preferred)| {
+        Some(QuickFix { diagnostic, fix: fix?, is_preferred })
+    })
 }

@@ -2,6 +2,8 @@
 
 mod catalog;
 mod definition;
+mod expect;
+mod filecheck;
 mod fixes;
 mod hover;
 mod markdown;
@@ -19,6 +21,7 @@ use ropey::Rope;
 
 pub use catalog::{Catalog, spelling};
 pub use definition::definition;
+pub use filecheck::{prepare_rename, rename};
 pub use fixes::{QuickFix, quick_fixes};
 pub use hover::{Hover, hover};
 pub use outline::{Symbol, SymbolKind, outline};

@@ -28,6 +28,7 @@ pub fn outline(snapshot: &Snapshot) -> Vec<Symbol> {
     let mut symbols = match &snapshot.analysis.content {
         Content::Mlir(file) => of_mlir(file.document.outline()),
         Content::TableGen(file) => of_tablegen(snapshot.workspace.tablegen_outline(file)),
+        Content::Pdll => Vec::new(),
     };
     prune(&mut symbols, &mut { MOST_SYMBOLS });
     symbols

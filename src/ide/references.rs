@@ -27,7 +27,7 @@ pub struct Search {
 /// Finds the references to one kind of name. `None` if the cursor is on no such name.
 type Finder = fn(&Snapshot, u32, &Search) -> Option<Vec<Reference>>;
 
-const FINDERS: &[Finder] = &[to_pass];
+const FINDERS: &[Finder] = &[super::filecheck::references, to_pass];
 
 /// Those in one file are next to each other.
 pub fn references(snapshot: &Snapshot, offset: u32, search: &Search) -> Vec<Reference> {

@@ -1,13 +1,22 @@
-//! Lit tests: what their RUN lines say, and how they split the file.
+//! Lit tests: what their RUN lines say, how they split the file, and what their comments check.
 
+pub mod checks;
+mod comments;
 mod directives;
+mod expected;
+mod filecheck;
+mod inputs;
 mod invocation;
 mod mapped;
 mod shell;
 mod split;
 mod substitute;
+mod tools;
 
-use crate::base::Span;
+pub use expected::Expectations;
+pub use filecheck::{RenameError, Variables};
+
+use crate::base::{Diagnostic, Span};
 use crate::pipeline::{Analysis, Environment, MOST_DIAGNOSTICS};
 
 /// Checks the passes and options in the RUN lines of a file.
@@ -18,6 +27,15 @@ pub fn check(text: &str, env: &Environment) -> Analysis {
 /// The ranges of a file that are separate MLIR inputs.
 pub fn pieces(text: &str) -> Vec<Span> {
     Script::parse(text).pieces()
+}
+
+/// What the comments of a test ask of its tools.
+#[derive(Default)]
+pub struct Annotations {
+    pub expectations: Expectations,
+    pub variables: Variables,
+    /// The lines that do not check what they seem to.
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 /// The RUN lines of a file, read once for both [`check`] and [`pieces`].
@@ -44,13 +62,30 @@ impl<'a> Script<'a> {
         self.found.has_run_lines()
     }
 
-    /// At least one range, in order. The markers lie between them.
+    /// The separate MLIR inputs, in order. Markers and parts in other languages lie between them.
     pub fn pieces(&self) -> Vec<Span> {
-        if self.has_run_lines() {
-            split::as_commands_do(self.text, &self.commands, &self.found.directives)
-        } else {
-            split::at_marker_lines(self.text)
+        if !self.has_run_lines() {
+            return split::at_marker_lines(self.text);
         }
+        let inputs = self.inputs().into_iter().filter(|input| input.is_in("mlir"));
+        inputs.flat_map(|input| split::as_commands_do(self, &input)).collect()
+    }
+
+    /// The parts with this extension, if `split-file` takes the test apart.
+    pub fn parts(&self, extension: &str) -> Option<Vec<Span>> {
+        self.is_taken_apart().then(|| {
+            self.inputs().iter().filter(|it| it.is_in(extension)).map(|it| it.span).collect()
+        })
+    }
+
+    pub fn annotations(&self) -> Annotations {
+        let expectations = Expectations::read(self);
+        let mut annotations = Annotations { expectations, ..Annotations::default() };
+        if self.has_run_lines() {
+            expected::check(self, &annotations.expectations, &mut annotations.diagnostics);
+            annotations.variables = filecheck::check(self, &mut annotations.diagnostics);
+        }
+        annotations
     }
 
     pub fn check(&self, env: &Environment) -> Analysis {

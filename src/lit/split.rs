@@ -2,23 +2,24 @@
 
 use memchr::memmem;
 
-use super::directives::Directive;
+use super::inputs::Input;
 use super::mapped::Mapped;
-use super::shell::{self, Command};
+use super::{Script, shell};
 use crate::base::Span;
 
 const FLAG: &str = "split-input-file";
 const DEFAULT_MARKER: &str = "// -----";
 
 /// Cuts at the marker of the first command that splits, wherever in a line it stands.
-pub(super) fn as_commands_do(file: &str, commands: &[Command], lines: &[Directive]) -> Vec<Span> {
-    let marker = commands.iter().flat_map(|command| &command.words).find_map(marker_of);
+pub(super) fn as_commands_do(script: &Script, input: &Input) -> Vec<Span> {
+    let marker = input.commands.iter().flat_map(|command| &command.words).find_map(marker_of);
     // The flag may stand where commands are not followed: under `%if`, or after an open quote.
-    let is_written = || lines.iter().any(|line| line.text.as_str().contains(FLAG));
-    match marker.or_else(|| is_written().then_some(DEFAULT_MARKER)) {
-        Some(marker) => cut(file, marker, |_, after| !continues(marker, after)),
-        None => vec![(0..file.len()).into()],
-    }
+    let is_written = || (input.name.is_none() || input.commands.is_empty()) && script.says(FLAG);
+    let Some(marker) = marker.or_else(|| is_written().then_some(DEFAULT_MARKER)) else {
+        return vec![input.span];
+    };
+    let pieces = cut(&script.text[input.span.range()], marker, |_, it| !continues(marker, it));
+    pieces.into_iter().map(|piece| piece.shifted(input.span.start)).collect()
 }
 
 /// Cuts a file that does not say how it is run: at lines that are a marker or an IR dump's header.

@@ -62,7 +62,10 @@ impl Handlers {
     fn files_changed<'a>(&self, uris: impl IntoIterator<Item = &'a Uri>) {
         let paths = uris.into_iter().filter_map(uri::to_path);
         let (cpp, others): (Vec<_>, Vec<_>) = paths.partition(|path| is_cpp(path));
-        if others.iter().any(|path| FileKind::of(path) != Some(FileKind::Mlir)) {
+        if others
+            .iter()
+            .any(|path| !matches!(FileKind::of(path), Some(FileKind::Mlir | FileKind::Pdll)))
+        {
             self.session.disk_changed();
         } else if !cpp.is_empty() {
             self.session.cpp_changed();
@@ -172,6 +175,28 @@ impl LanguageServer for Handlers {
             Some(session.locations(snapshot, &uri, &places))
         })
         .await
+    }
+
+    async fn prepare_rename(
+        &self,
+        at: lsp::TextDocumentPositionParams,
+    ) -> Result<Option<lsp::PrepareRenameResponse>> {
+        self.answer(at.text_document.uri, move |session, snapshot, _| {
+            let positions = session.positions(&snapshot.text);
+            let name = ide::prepare_rename(snapshot, positions.offset(at.position))?;
+            Some(lsp::PrepareRenameResponse::Range(positions.range(name)))
+        })
+        .await
+    }
+
+    async fn rename(&self, params: lsp::RenameParams) -> Result<Option<lsp::WorkspaceEdit>> {
+        let (at, name) = (params.text_document_position, params.new_name);
+        let outcome = self.answer(at.text_document.uri, move |session, snapshot, uri| {
+            let positions = session.positions(&snapshot.text);
+            let edits = ide::rename(snapshot, positions.offset(at.position), &name)?;
+            Some(edits.map(|edits| actions::workspace_edit(&uri, edits, positions)))
+        });
+        outcome.await?.transpose().map_err(|refusal| Error::invalid_params(refusal.to_string()))
     }
 
     async fn code_action(

@@ -62,7 +62,7 @@ impl Session {
         let kind = match (FileKind::of(Path::new(item.uri.as_str())), item.language_id.as_str()) {
             (Some(kind), _) => kind,
             (_, "tablegen" | "td") => FileKind::TableGen,
-            (_, "pdll") => return,
+            (_, "pdll") => FileKind::Pdll,
             _ => FileKind::of(&path).unwrap_or(FileKind::Mlir),
         };
         let document = Arc::new(Document::new(item, path, kind));

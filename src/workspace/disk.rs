@@ -9,7 +9,7 @@ use ignore::WalkBuilder;
 
 use super::FileKind;
 
-pub(super) const BYTE_ORDER_MARK: &str = "\u{feff}";
+pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub fn read_text(path: &Path) -> Result<String> {
     std::fs::read(path).map(decode).with_context(|| cannot_read(path))
@@ -50,7 +50,7 @@ pub fn is_folder(path: &Path) -> bool {
     path.is_dir()
 }
 
-/// `path` itself, or if it is a folder, the .mlir and .td files in it that Git would not ignore.
+/// `path` itself, or if it is a folder, the source files in it that Git would not ignore.
 pub fn source_files(path: &Path) -> Vec<Result<PathBuf>> {
     if !path.is_dir() {
         return vec![Ok(path.to_owned())];

@@ -25,6 +25,7 @@ pub enum MlirChoice {
 pub enum FileKind {
     Mlir,
     TableGen,
+    Pdll,
 }
 
 impl FileKind {
@@ -32,6 +33,7 @@ impl FileKind {
         match path.extension()?.to_str()? {
             "mlir" => Some(Self::Mlir),
             "td" => Some(Self::TableGen),
+            "pdll" => Some(Self::Pdll),
             _ => None,
         }
     }

@@ -8,6 +8,7 @@ mod dialects;
 mod features;
 mod fixes;
 mod folder;
+mod lit;
 mod passes;
 mod protocol;
 mod reference;

@@ -6,7 +6,7 @@ use mlir_analyzer::pipeline::checks;
 use crate::support::{draw_diagnostics, draw_mentions, environment};
 
 /// Draws every case, which must come out the same with either kind of line break.
-fn drawn(cases: &str, draw: impl Fn(&str) -> String) -> String {
+pub fn drawn(cases: &str, draw: impl Fn(&str) -> String) -> String {
     let draw_both = |case: &str| {
         let drawing = draw(case);
         assert_eq!(draw(&case.replace('\n', "\r\n")).replace('\r', ""), drawing);

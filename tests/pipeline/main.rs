@@ -1,5 +1,6 @@
 //! Passes, pipelines and RUN lines, against the small registry in `fixtures/`.
 
+mod annotations;
 mod cpp;
 mod lit;
 mod pipelines;

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Analysis, Content, Refusal, admit};
-use crate::base::{Cancel, Span};
-use crate::lit::Script;
+use crate::base::{Cancel, Span, lines_around};
+use crate::lit::{Annotations, Script};
 use crate::mlir::{Change, Document, Language};
 use crate::pipeline;
 use crate::workspace::disk::BYTE_ORDER_MARK;
@@ -16,7 +16,7 @@ pub struct MlirFile {
     pub language: Arc<Language>,
     pub document: Document,
     pub run_lines: pipeline::Analysis,
-    /// It has no RUN line, split marker or severity comment, as most large files do not.
+    /// It has no RUN line, split marker, expectation or severity comment, like most large files.
     is_plain: bool,
 }
 
@@ -33,18 +33,17 @@ impl Workspace {
         admit(text)?;
         let previous = previous.and_then(|(analysis, change)| match &analysis.content {
             Content::Mlir(file) => Some((file, change)),
-            Content::TableGen(_) => None,
+            Content::TableGen(_) | Content::Pdll => None,
         });
         let stays_plain = previous.is_some_and(|(file, change)| {
             let edited = Span::new(change.old.start, change.old.start + change.new_len);
-            file.is_plain
-                && Margins::read(&text[Comments::lines_around(text, edited).range()]).is_plain()
+            file.is_plain && Margins::read(&text[lines_around(text, edited).range()]).is_plain()
         });
         let margins = if stays_plain { Margins::none(text) } else { Margins::read(text) };
         let is_plain = margins.is_plain();
-        let Margins { script, mut pieces, comments } = margins;
+        let Margins { script, mut pieces, comments, annotations } = margins;
         if let Some(first) = pieces.first_mut().filter(|_| text.starts_with(BYTE_ORDER_MARK)) {
-            first.start = first.end.min(BYTE_ORDER_MARK.len() as u32);
+            first.start = (BYTE_ORDER_MARK.len() as u32).clamp(first.start, first.end);
         }
 
         let previous = previous.map(|(file, change)| (&file.document, change));
@@ -52,9 +51,11 @@ impl Workspace {
         let run_lines =
             script.map(|script| script.check(&pipeline_environment(language.registry())));
         let run_lines = run_lines.unwrap_or_default();
-        let diagnostics = [document.diagnostics(), &run_lines.diagnostics].concat();
+        let mut diagnostics = document.diagnostics().to_vec();
+        annotations.expectations.excuse(text, &pieces, &mut diagnostics);
+        diagnostics.extend_from_slice(&run_lines.diagnostics);
         let file = MlirFile { language: language.clone(), document, run_lines, is_plain };
-        Ok(self.analysis(path, Content::Mlir(file), diagnostics, &comments))
+        Ok(self.analysis(path, Content::Mlir(file), diagnostics, &comments, annotations))
     }
 }
 
@@ -64,6 +65,7 @@ struct Margins<'a> {
     script: Option<Script<'a>>,
     pieces: Vec<Span>,
     comments: Comments,
+    annotations: Annotations,
 }
 
 impl<'a> Margins<'a> {
@@ -71,6 +73,7 @@ impl<'a> Margins<'a> {
         let script = Script::parse(text);
         let pieces = script.pieces();
         Self {
+            annotations: script.annotations(),
             script: script.has_run_lines().then_some(script),
             pieces,
             comments: Comments::find(text),
@@ -78,10 +81,18 @@ impl<'a> Margins<'a> {
     }
 
     fn none(text: &str) -> Self {
-        Self { script: None, pieces: vec![(0..text.len()).into()], comments: Comments::default() }
+        Self {
+            script: None,
+            pieces: vec![(0..text.len()).into()],
+            comments: Comments::default(),
+            annotations: Annotations::default(),
+        }
     }
 
     fn is_plain(&self) -> bool {
-        self.script.is_none() && self.pieces.len() == 1 && self.comments.is_empty()
+        self.script.is_none()
+            && self.pieces.len() == 1
+            && self.comments.is_empty()
+            && self.annotations.expectations.is_empty()
     }
 }

@@ -1,6 +1,7 @@
 //! Analyses one file, for either front end.
 
 mod mlir;
+mod pdll;
 mod tablegen;
 
 use std::path::Path;
@@ -11,6 +12,7 @@ pub use tablegen::TableGenFile;
 use super::Workspace;
 use super::severity::Comments;
 use crate::base::{Cancelled, Diagnostic};
+use crate::lit::{Annotations, Expectations, Variables};
 use crate::mlir::SIZE_LIMIT;
 
 pub struct Analysis {
@@ -19,11 +21,16 @@ pub struct Analysis {
     /// Why the file's `mlir-analyzer.toml` was not obeyed.
     pub config_error: Option<String>,
     pub content: Content,
+    pub expectations: Expectations,
+    /// Those of FileCheck.
+    pub variables: Variables,
 }
 
 pub enum Content {
     Mlir(MlirFile),
     TableGen(Box<TableGenFile>),
+    /// Only its comments are read.
+    Pdll,
 }
 
 /// Why there is no analysis.
@@ -40,7 +47,10 @@ impl Workspace {
         content: Content,
         mut diagnostics: Vec<Diagnostic>,
         comments: &Comments,
+        annotations: Annotations,
     ) -> Analysis {
+        let Annotations { expectations, variables, diagnostics: dead_lines } = annotations;
+        diagnostics.extend(dead_lines);
         let configured = self.configs.rules_for(path);
         let rules = configured.as_deref().unwrap_or_default();
         diagnostics.extend_from_slice(&comments.mistakes);
@@ -52,7 +62,7 @@ impl Workspace {
             severity.inspect(|&severity| found.severity = severity).is_some()
         });
         diagnostics.sort_by_key(|found| found.span);
-        Analysis { diagnostics, config_error: configured.err(), content }
+        Analysis { diagnostics, config_error: configured.err(), content, expectations, variables }
     }
 }
 

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Analysis, Content, Refusal, admit};
 use crate::base::{Cancel, Cancelled, Check, Diagnostic, Related, Severity};
+use crate::lit::Script;
 use crate::tablegen::checks::{MISSING_INCLUDE, SYNTAX, UNKNOWN_CLASS};
 use crate::tablegen::{self, Evaluation, OutlineItem, Source};
 use crate::workspace::Workspace;
@@ -36,16 +37,25 @@ impl Workspace {
         admit(text)?;
         let previous = previous.and_then(|analysis| match &analysis.content {
             Content::TableGen(file) => Some(file),
-            Content::Mlir(_) => None,
+            Content::Mlir(_) | Content::Pdll => None,
         });
         let source = Source { path: path.clone(), text: text.into() };
         let alone = self.evaluate(source.clone(), previous.map(|file| &file.alone), cancel)?;
         let has_stood_alone = (!alone.has_errors() && alone.defs().next().is_some())
             || previous.is_some_and(|file| file.has_stood_alone && file.source.path == *path);
         let mut file = TableGenFile { source, alone, context: None, has_stood_alone };
-        let diagnostics =
+        let mut diagnostics =
             self.diagnose(&mut file, previous.and_then(|it| it.context.as_ref()), cancel)?;
-        Ok(self.analysis(path, Content::TableGen(file.into()), diagnostics, &Comments::find(text)))
+        let script = Script::parse(text);
+        if let Some(parts) = script.parts("td") {
+            // The parts were evaluated as one file, which tells nothing but their syntax.
+            diagnostics
+                .retain(|it| *it.check == SYNTAX && parts.iter().any(|part| part.covers(it.span)));
+        }
+        let annotations = script.annotations();
+        annotations.expectations.excuse_failures(&mut diagnostics);
+        let content = Content::TableGen(file.into());
+        Ok(self.analysis(path, content, diagnostics, &Comments::find(text), annotations))
     }
 
     pub fn tablegen_outline(&self, file: &TableGenFile) -> Vec<OutlineItem> {

@@ -1,9 +1,9 @@
 //! Reads comments such as `// mlir-analyzer: unknown-op=off, unknown-flag=warning`.
 
-use memchr::{memchr2, memmem, memrchr2};
+use memchr::memmem;
 
 use super::{Rule, check_named, severity_named};
-use crate::base::{Diagnostic, Span};
+use crate::base::{Diagnostic, Span, lines_around};
 use crate::workspace::checks::INVALID_SEVERITY_COMMENT;
 use crate::workspace::disk::BYTE_ORDER_MARK;
 
@@ -27,7 +27,7 @@ impl Comments {
             if at < line.end as usize {
                 continue;
             }
-            line = Self::lines_around(text, (at..at).into());
+            line = lines_around(text, (at..at).into());
             let code = before[line.start as usize..].trim_start_matches(BYTE_ORDER_MARK).trim();
             if ends_in_string(code) {
                 continue;
@@ -36,14 +36,6 @@ impl Comments {
             comments.read(text, (at + MARKER.len()..line.end as usize).into(), governed);
         }
         comments
-    }
-
-    /// The whole lines that `span` touches, without the last one's line break.
-    pub fn lines_around(text: &str, span: Span) -> Span {
-        let (before, after) = (..span.start as usize, span.end as usize..);
-        let start = memrchr2(b'\n', b'\r', &text.as_bytes()[before]).map_or(0, |at| at + 1);
-        let length = memchr2(b'\n', b'\r', &text.as_bytes()[after]);
-        (start..length.map_or(text.len(), |length| span.end as usize + length)).into()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -82,7 +74,7 @@ fn rule(item: &str) -> Result<Rule, String> {
 
 fn line_after(text: &str, line: Span) -> Span {
     let line_break = if text[line.end as usize..].starts_with("\r\n") { 2 } else { 1 };
-    Comments::lines_around(text, Span::at((line.end + line_break).min(text.len() as u32)))
+    lines_around(text, Span::at((line.end + line_break).min(text.len() as u32)))
 }
 
 fn ends_in_string(code: &str) -> bool {
