@@ -43,7 +43,8 @@ mod xegpu;
 
 use super::parser::{OpParser, Parameters, Parsed, Parser};
 use super::view::Op;
-use crate::ir::AttrId;
+use crate::base::Span;
+use crate::ir::{Attr, AttrId};
 use crate::registry::expr::Datum;
 use crate::registry::format::Element;
 use crate::registry::{OpDef, ValueKind};
@@ -51,7 +52,7 @@ use crate::registry::{OpDef, ValueKind};
 /// What a dialect's module imports.
 mod prelude {
     pub(super) use super::HandWritten::{Code, Format};
-    pub(super) use super::{Directive, HandWritten, Module, UnknownOps, Verify, shapes};
+    pub(super) use super::{Attached, Directive, HandWritten, Module, UnknownOps, Verify, shapes};
     pub(super) use crate::ir::{AttrId, TypeId};
     pub(super) use crate::mlir::lexer::Kind;
     pub(super) use crate::mlir::parser::{OpParser, Parsed, Parser, Stop};
@@ -121,6 +122,17 @@ pub type Infer = fn(&mut OpParser<'_, '_>) -> Option<()>;
 /// Checks an op that has passed all that its definition declares. See `verify::report`.
 pub type Verify = fn(Op<'_>) -> Option<()>;
 
+/// An attribute that is named after a dialect, and that an op of any dialect may carry.
+#[derive(Clone, Copy)]
+pub struct Attached<'a> {
+    /// With the dialect, as in `transform.readonly`.
+    pub name: &'a str,
+    pub value: Attr<'a>,
+    pub span: Span,
+    /// It is on an argument of the op, which is then a function.
+    pub is_on_argument: bool,
+}
+
 #[derive(Clone, Copy)]
 pub enum HandWritten {
     /// In the language of `assemblyFormat`, which is preferred.
@@ -146,6 +158,7 @@ pub struct Module {
     pub directive: fn(&str) -> Option<Directive>,
     pub infer: fn(&str, &OpDef) -> Option<Infer>,
     pub verify: fn(&str, &OpDef) -> Option<Verify>,
+    pub verify_attached: for<'a> fn(Op<'a>, Attached<'a>) -> Option<()>,
     /// For ops whose default dialect is named in C++.
     pub default_dialect: fn(&str) -> Option<&'static str>,
     /// For types and attributes whose syntax is C++, whether or not TableGen has them.
@@ -170,6 +183,7 @@ impl Module {
         directive: |_| None,
         infer: |_, _| None,
         verify: |_, _| None,
+        verify_attached: |_, _| None,
         default_dialect: |_| None,
         value: |_, _| None,
         lists_all: |_| false,

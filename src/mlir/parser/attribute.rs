@@ -129,7 +129,7 @@ impl Parser<'_> {
     }
 
     /// `{name = value, flag}`, with the span of each whole entry.
-    pub(super) fn dictionary(&mut self) -> Parsed<SmallVec<[NamedAttr; 4]>> {
+    pub(in crate::mlir) fn dictionary(&mut self) -> Parsed<SmallVec<[NamedAttr; 4]>> {
         let entries = self.nested(|this| this.list(Kind::LBrace, Self::dictionary_entry))?;
         if entries.len() > 1 {
             let mut sorted: SmallVec<[_; 8]> = entries.iter().collect();

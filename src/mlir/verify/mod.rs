@@ -3,6 +3,7 @@
 //! An op gets at most one error. The findings of a unit are kept with it; only the ops that looked
 //! outside it are checked again, and only when what they looked at may have changed.
 
+mod attached;
 mod constraints;
 mod report;
 mod structure;
@@ -190,6 +191,10 @@ fn verify_op<'a>(op: Op<'a>, memo: &mut Memo) -> Option<Diagnostic> {
     symbols::check(op);
     if let Some(error) = failed() {
         return Some(error);
+    }
+    attached::check(op);
+    if let Some(error) = failed() {
+        return Some(lowered(error, !op.world.language.registry().is_reference_release()));
     }
     let info = op.info?;
     let is_assumed = flags.contains(Flags::ASSUMED);

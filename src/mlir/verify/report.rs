@@ -6,7 +6,7 @@
 use std::fmt::Display;
 
 use crate::base::{Check, Diagnostic, Span, count};
-use crate::ir::{Type, TypeId};
+use crate::ir::{Attr, Type, TypeId};
 use crate::mlir::checks;
 use crate::mlir::view::{Lookup, Op, Value};
 
@@ -49,6 +49,15 @@ impl<'a> Op<'a> {
             !found.differs(wanted),
             format_args!("needs {what} to be `{wanted}`, but it is `{found}`"),
         )
+    }
+
+    /// Fails unless it has these attributes. Only hand-written syntax leaves that unchecked.
+    pub fn require_attrs(self, names: &[&str]) -> Option<()> {
+        let Some(name) = names.iter().find(|name| self.attr(name).is_none()) else {
+            return Some(());
+        };
+        let message = format_args!("`{}` needs the attribute `{name}`", self.name());
+        self.fail_as(&checks::MISSING_ATTRIBUTE, self.span(), message)
     }
 
     /// Fails unless there are `wanted` of something, such as "index".
@@ -95,14 +104,18 @@ impl<'a> Op<'a> {
     /// The op that the symbol reference in the attribute `name` refers to. Fails if there is none;
     /// is `None` too if that op is loose.
     pub fn symbol(self, name: &str) -> Option<Op<'a>> {
-        let attr = self.attr(name)?;
+        self.resolve(self.attr(name)?, self.attr_span(name))
+    }
+
+    /// As [`Self::symbol`], for a reference that is written in `span`.
+    pub fn resolve(self, attr: Attr<'_>, span: Span) -> Option<Op<'a>> {
         match self.find_symbol(attr.symbol_path()?) {
             Lookup::Found(op) => op.strict().filter(|op| op.info.is_some()),
             Lookup::Unknown => None,
             Lookup::Missing => {
                 let error = Diagnostic::new(
                     &checks::UNDEFINED_SYMBOL,
-                    self.attr_span(name),
+                    span,
                     format!("undefined symbol `{attr}`"),
                 );
                 self.report(super::symbols::with_suggestion(self, attr, error));

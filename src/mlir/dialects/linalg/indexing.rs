@@ -74,7 +74,7 @@ impl<'a> Indexing<'a> {
         let (inputs, outputs) = operands(op);
         let output_rank = || rank(outputs.first()?.ty);
         // MLIR takes this cache on trust.
-        if op.attr("linalg.memoized_indexing_maps").is_some() {
+        if op.attr(super::CACHED_MAPS).is_some() {
             return None;
         }
         match mnemonic(op) {

@@ -13,14 +13,26 @@ use super::prelude::*;
 use crate::mlir::verify::shapes_clash;
 use shapes::destinations;
 
-pub const MODULE: Module = Module { name: "linalg", syntax: syntax::find, verify, ..Module::EMPTY };
+/// Where MLIR keeps the indexing maps of a named op once it has worked them out.
+const CACHED_MAPS: &str = "linalg.memoized_indexing_maps";
+
+pub const MODULE: Module = Module {
+    name: "linalg",
+    syntax: syntax::find,
+    verify,
+    verify_attached: |op, attached| match attached {
+        Attached { is_on_argument: true, .. } | Attached { name: CACHED_MAPS, .. } => Some(()),
+        _ => attached.refuse(op, &[]),
+    },
+    ..Module::EMPTY
+};
 
 fn verify(op: &str, def: &OpDef) -> Option<Verify> {
     Some(match op {
         "broadcast" => dimensions::broadcast,
         "contract" => contraction::contract,
         "generic" => |op| {
-            shapes::iterators::require_traits(op)?;
+            op.require_attrs(&shapes::iterators::TRAITS)?;
             structured::verify(op)
         },
         "index" => structured::index,

@@ -3,8 +3,9 @@
 use super::indexing::is_quantized;
 use super::mnemonic;
 use super::structured::{operands, scalar};
-use crate::base::count;
+use crate::base::{Span, count};
 use crate::ir::{Type, TypeKind};
+use crate::mlir::checks;
 use crate::mlir::dialects::prelude::*;
 use crate::mlir::language::Traits;
 use crate::registry::expr::Datum;
@@ -105,7 +106,8 @@ pub fn verify(op: Op<'_>) -> Option<()> {
         op.require_type(format_args!("the element type of input #{index}"), element(index), wanted)
     };
     let converts = |from: Type<'_>| {
-        op.require(
+        require(
+            op,
             may_convert(from, output),
             format_args!("cannot convert `{from}` to `{output}`, the element type of its output"),
         )
@@ -137,6 +139,16 @@ pub fn verify(op: Op<'_>) -> Option<()> {
     }
 }
 
+/// As `Op::require`, but points at the operands, and at attributes such as `cast` before them.
+fn require(op: Op<'_>, holds: bool, message: std::fmt::Arguments<'_>) -> Option<()> {
+    if holds {
+        return Some(());
+    }
+    let attrs = op.attrs().filter(|&(name, ..)| name != "indexing_maps").map(|(.., span)| span);
+    let span = op.operands().iter().map(|operand| operand.span).chain(attrs).reduce(Span::to)?;
+    op.fail_as(&checks::INVALID_OP, span, format_args!("`{}` {message}", op.name()))
+}
+
 impl Domain {
     fn require(self, op: Op<'_>, ty: Type<'_>) -> Option<()> {
         let (is_integer, is_float) = (ty.is_signless_integer(), ty.is_float());
@@ -154,7 +166,8 @@ impl Domain {
             }
             Self::Floats => (is_float, "floats"),
         };
-        op.require(
+        require(
+            op,
             fits || ty.dialect_name().is_some(),
             format_args!("computes with {wanted}, not with `{ty}`"),
         )

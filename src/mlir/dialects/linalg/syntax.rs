@@ -38,8 +38,9 @@ fn assigned(p: &mut OpParser<'_, '_>, key: &str) -> Parsed<()> {
     p.parse_attr(key, Parser::attribute).map(drop)
 }
 
-/// `<{...}> {...} ins(%a : type) outs(%b : type)`, of which any part may be left out.
-fn operands(p: &mut OpParser<'_, '_>) -> Parsed<()> {
+/// `<{...}> {...} ins(%a : type) outs(%b : type)`. Only an op with a body of its own
+/// may do without `ins` or `outs`.
+fn operands(p: &mut OpParser<'_, '_>, may_omit: bool) -> Parsed<()> {
     if p.at(Kind::Less) {
         p.properties()?;
     }
@@ -47,7 +48,7 @@ fn operands(p: &mut OpParser<'_, '_>) -> Parsed<()> {
     for (group, keyword) in ["ins", "outs"].into_iter().enumerate() {
         let start = p.span();
         let is_single = p.def().operands.get(group).is_some_and(|group| group.arity == Arity::One);
-        if !p.at_word(keyword) && !is_single {
+        if !p.at_word(keyword) && may_omit && !is_single {
             continue;
         }
         p.expect_word(keyword)?;
@@ -58,10 +59,11 @@ fn operands(p: &mut OpParser<'_, '_>) -> Parsed<()> {
             return p.fail(p.since(start), format!("this op takes one value in `{keyword}`"));
         }
     }
-    // No op starts like this, so it is a slip for one of the keywords.
-    if p.at(Kind::Word) && !p.spelling().contains('.') && p.peek() == Kind::LParen {
+    // Only `ins` and `outs` would look like this here.
+    if may_omit && p.at(Kind::Word) && !p.spelling().contains('.') && p.peek() == Kind::LParen {
+        let word = p.span();
         p.one_of(&["ins", "outs"])?;
-        return p.fail(p.name_span(), "expected at most one `ins`, and then one `outs`");
+        return p.fail(word, "expected at most one `ins`, and then one `outs`");
     }
     Ok(())
 }
@@ -74,7 +76,7 @@ fn arrow_results(p: &mut OpParser<'_, '_>) -> Parsed<()> {
 
 /// An op whose name implies its body.
 fn named(p: &mut OpParser<'_, '_>) -> Parsed<()> {
-    operands(p)?;
+    operands(p, false)?;
     p.attr_dict()?;
     arrow_results(p)
 }
@@ -97,7 +99,7 @@ fn generic(p: &mut OpParser<'_, '_>) -> Parsed<()> {
     if !iterators::traits(p, "linalg.iterator_type")? {
         iterators::assume_traits(p);
     }
-    operands(p)?;
+    operands(p, true)?;
     if p.eat_word("attrs") {
         p.expect(Kind::Equal)?;
         p.attr_dict()?;
@@ -115,7 +117,7 @@ fn body(p: &mut OpParser<'_, '_>, arguments: &[Argument]) -> Parsed<()> {
 
 /// `ins(...) outs(...) list = [...] {...}`, with a result for each tensor in `outs`.
 fn with_inferred_results(p: &mut OpParser<'_, '_>, list: Option<&str>) -> Parsed<()> {
-    operands(p)?;
+    operands(p, true)?;
     let mut tensors: TypeList = p.types_of(p.def().operands.get(1).map_or("", |outs| &outs.name));
     tensors.retain(|&mut ty| p.context.ty(ty).known().is_none_or(|ty| ty.is_tensor()));
     p.add_results(0, &tensors);

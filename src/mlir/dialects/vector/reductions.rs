@@ -3,7 +3,7 @@
 use super::axes::{Axes, Axis, axes, part_of, result_type, vector_of};
 use crate::ir::{AffineMap, Shape, Type};
 use crate::mlir::dialects::prelude::*;
-use shapes::iterators::{may_simplify, require_traits};
+use shapes::iterators::{TRAITS, may_simplify};
 
 const REDUCTION: i64 = 1;
 
@@ -133,7 +133,7 @@ fn by_iterator(
 }
 
 pub fn contract(op: Op<'_>) -> Option<()> {
-    require_traits(op)?;
+    op.require_attrs(&TRAITS)?;
     let element = op.ty("lhs")?.element()?;
     op.require(
         !element.is_integer() || element.is_signless_integer(),
