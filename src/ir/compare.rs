@@ -111,11 +111,18 @@ impl<'a> Comparison<'a> {
                 )
             }
             (AffineMap(a), AffineMap(b)) | (IntegerSet(a), IntegerSet(b)) => a.same(b),
+            (Dialect { value: a, .. }, Dialect { value: b, .. }) if self.may_be_sugar(a, b) => None,
             (Dialect { value: a, .. }, Dialect { value: b, .. }) => self.dialect_values(a, b),
             // Different literals can round or expand to one value.
             (Float { .. }, Float { .. }) | (Elements(_), Elements(_)) => None,
             _ => Some(false),
         }
+    }
+
+    /// A dialect's own parser may have a second name for one of its attributes.
+    fn may_be_sugar(&self, a: &DialectValue, b: &DialectValue) -> bool {
+        let dialect = |value: &DialectValue| self.context.text(value.name).split('.').next();
+        (a.parameters.is_none() || b.parameters.is_none()) && dialect(a) == dialect(b)
     }
 
     fn dialect_values(&mut self, a: &DialectValue, b: &DialectValue) -> Option<bool> {

@@ -135,10 +135,6 @@ impl Slice {
         self.start..self.end
     }
 
-    pub fn len(self) -> usize {
-        (self.end - self.start) as usize
-    }
-
     pub fn is_empty(self) -> bool {
         self.start == self.end
     }

@@ -114,11 +114,8 @@ pub struct Region<'a> {
 }
 
 pub struct Block<'a> {
-    pub region: Region<'a>,
-    pub label: Option<Op<'a>>,
     /// Loose ones too.
     pub ops: Vec<Op<'a>>,
-    is_entry: bool,
 }
 
 pub enum Lookup<'a> {
@@ -564,30 +561,21 @@ impl<'a> Region<'a> {
 
     pub fn blocks(self) -> Vec<Block<'a>> {
         let mut blocks: Vec<Block<'a>> = Vec::new();
-        let block = |label, is_entry| Block { region: self, label, ops: Vec::new(), is_entry };
         for statement in self.statements() {
-            if statement.data.is_label() || blocks.is_empty() {
-                blocks.push(block(
-                    Some(statement).filter(|first| first.data.is_label()),
-                    blocks.is_empty(),
-                ));
-            }
-            if let Some(last) = blocks.last_mut().filter(|_| !statement.data.is_label()) {
-                last.ops.push(statement);
+            match blocks.last_mut() {
+                _ if statement.data.is_label() => blocks.push(Block { ops: Vec::new() }),
+                Some(last) => last.ops.push(statement),
+                None => blocks.push(Block { ops: vec![statement] }),
             }
         }
         if blocks.is_empty() && !self.is_empty() {
-            blocks.push(block(None, true));
+            blocks.push(Block { ops: Vec::new() });
         }
         blocks
     }
 }
 
 impl<'a> Block<'a> {
-    pub fn arguments(&self) -> Option<Values<'a>> {
-        if self.is_entry { self.region.arguments() } else { Some(self.label?.strict()?.results()) }
-    }
-
     /// The terminator that is written at its end.
     pub fn terminator(&self) -> Option<Op<'a>> {
         self.ops.last()?.strict().filter(|op| op.has(Traits::TERMINATOR))

@@ -8,7 +8,7 @@ use crate::base::{Diagnostic, count};
 use crate::mlir::checks;
 use crate::mlir::tree::At;
 use crate::mlir::unit::{Flags, Head, Local, RegionFlags, Statement};
-use crate::registry::RegionKind;
+use crate::registry::{RegionKind, dialect_of};
 
 #[derive(Default)]
 pub struct Blocks {
@@ -235,6 +235,10 @@ impl Linker<'_> {
             _ if block == 0 => {
                 (span, format!("`{}` is the entry block, which nothing may branch to", name()))
             }
+            // A project's op may make some of the arguments itself.
+            Some(passed) if passed.len() < arguments.len() && !self.is_upstream(op) => {
+                return Some(block);
+            }
             Some(passed) if passed.len() != arguments.len() => (
                 span,
                 format!(
@@ -264,6 +268,10 @@ impl Linker<'_> {
             );
         }
         Some(block)
+    }
+
+    fn is_upstream(&self, op: At) -> bool {
+        self.language.registry().is_upstream(dialect_of(self.op_name(op).0))
     }
 
     #[cold]

@@ -98,6 +98,10 @@ impl<'a> Parser<'a> {
                 .make_type(TypeKind::Dialect(self.body_alone(ValueKind::Type, name)?))
                 .id),
             Syntax::ForeignType if !self.at_type() => Err(Stop::Unknown),
+            // A short form may look like a builtin type.
+            Syntax::ForeignType if !self.at(Kind::Bang) && self.peek() != Kind::Less => {
+                self.ty().map(|_| TypeId::UNKNOWN)
+            }
             _ => self.ty(),
         }
     }

@@ -7,7 +7,7 @@ use crate::mlir::lexer::Kind;
 use crate::mlir::unit::{Flags, NO_GROUP};
 use crate::registry::expr::Datum;
 use crate::registry::format::{Element, OptionalGroup, Typed, Variable};
-use crate::registry::{Arity, Constraint, EnumDef, Presence, Slot, Syntax, ValueKind};
+use crate::registry::{Arity, Constraint, Presence, Slot, Syntax};
 
 /// Where an element stands. Inside an optional group, an optional attribute must be there.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -173,20 +173,12 @@ impl<'a> OpParser<'_, 'a> {
         self.attribute_variable(Variable::Slot(Slot::Attr(index)), index, Place::InGroup, false)
     }
 
-    /// The name of the dialect's attribute that one of the op's attributes is, and the enum in it.
-    pub fn wrapped_enum(&self, key: impl Key) -> Parsed<(&'a str, &'a EnumDef)> {
+    /// Sets an attribute that wraps an enum from the bare keyword of a case, and gives that.
+    pub fn enum_keyword(&mut self, key: impl Key) -> Parsed<&'a str> {
         let Syntax::AttrBody(name) = &self.attribute_constraint(key)?.syntax else {
             return Err(Stop::Unknown);
         };
-        let def = self.language.find_value(ValueKind::Attr, name).and_then(|info| {
-            info.dialect.constraint(info.def.parameters.first()?.constraint).syntax.as_enum()
-        });
-        Ok((name, def.ok_or(Stop::Unknown)?))
-    }
-
-    /// Sets an attribute that wraps an enum from the bare keyword of a case, and gives that.
-    pub fn enum_keyword(&mut self, key: impl Key) -> Parsed<&'a str> {
-        let ((name, def), start) = (self.wrapped_enum(key)?, self.span());
+        let (def, start) = (self.wrapped_enum(name)?, self.span());
         let (keyword, value) = &def.cases[self.one_of(&def.keywords().collect::<Vec<_>>())?];
         let attr =
             self.context.dialect_attr(name, &[self.context.integer_attr(*value, TypeId::I64)]);

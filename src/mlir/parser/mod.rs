@@ -298,11 +298,14 @@ impl<'a> Parser<'a> {
         // What is missing at the end of a line belongs to that line.
         let is_missing =
             (self.token.starts_line || self.at(Kind::End)) && !self.previous.is_empty();
-        Diagnostic::new(
-            &checks::SYNTAX,
-            if is_missing { self.previous } else { self.span() },
-            message,
-        )
+        Diagnostic::new(&checks::SYNTAX, if is_missing { self.gap() } else { self.span() }, message)
+    }
+
+    /// The last token and the blank space after it, where something is missing.
+    fn gap(&self) -> Span {
+        let between = Span::new(self.previous.end, self.span().start);
+        let is_blank = self.text[between.range()].trim().is_empty() && !self.at(Kind::End);
+        if is_blank { self.previous.to(between) } else { self.previous }
     }
 
     /// Fails with a syntax error.

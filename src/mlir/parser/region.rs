@@ -113,6 +113,7 @@ impl OpParser<'_, '_> {
             );
             self.flags |= Flags::BROKEN;
         }
+        let is_closed_by_next = self.is_before_its_like();
         let is_indented = |own: &u32| {
             self.token.starts_line && self.indentation() + u32::from(self.at(Kind::Label)) > *own
         };
@@ -120,7 +121,7 @@ impl OpParser<'_, '_> {
             default_dialect,
             depth: self.nesting + 1,
             is_guessed: self.flags.contains(Flags::LOOSE) && !self.flags.contains(Flags::BROKEN),
-            outer_indent: self.indent.filter(is_indented),
+            outer_indent: self.indent.filter(|own| is_indented(own) || is_closed_by_next),
         };
         let index = self.index;
         self.contents(&mut region, inner, index);
@@ -133,11 +134,23 @@ impl OpParser<'_, '_> {
         Ok(())
     }
 
+    /// Whether the next line starts as this op does, and as far left: a sibling, not its contents.
+    fn is_before_its_like(&mut self) -> bool {
+        if !self.token.starts_line || self.indent != Some(self.indentation()) {
+            return false;
+        }
+        let start = self.unit.statements[self.index as usize].span.start;
+        let (head, next) = (&self.text[start as usize..self.name.end as usize], self.span().start);
+        let end = self.text.len().min(next as usize + head.len());
+        self.examine(end as u32);
+        self.text[next as usize..].starts_with(head)
+    }
+
     fn missing_open(&mut self) -> Span {
         let previous = self.previous;
         if !self.flags.contains(Flags::BROKEN) {
             let error =
-                Diagnostic::new(&checks::SYNTAX, previous, "expected `{` to start the region");
+                Diagnostic::new(&checks::SYNTAX, self.gap(), "expected `{` to start the region");
             self.unit.diagnostics.push(error.fix("Add `{`", Span::at(previous.end), " {"));
         }
         self.flags |= Flags::BROKEN;

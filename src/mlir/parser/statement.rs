@@ -97,7 +97,10 @@ impl<'a> Parser<'a> {
         let mut names = ResultNames::new();
         let header = self.result_names(&mut names).and_then(|()| match self.kind() {
             Kind::Word | Kind::String => Ok(()),
-            _ if names.is_empty() => self.fail(self.span(), self.unexpected("an op").message),
+            _ if names.is_empty() => {
+                let span = self.stray_span();
+                self.fail(span, self.unexpected("an op").message)
+            }
             _ => self.expected("the name of an op"),
         });
         let name = self.span();
@@ -125,6 +128,22 @@ impl<'a> Parser<'a> {
             op.recover(stop, matches!(head, Head::Junk), first.starts_line);
         }
         op.finish(head, &names);
+    }
+
+    /// Where to blame a token that cannot start an op. One that could have gone on from the line
+    /// above is as likely that line's mistake.
+    fn stray_span(&mut self) -> Span {
+        if !matches!(self.kind(), Kind::Colon | Kind::Arrow | Kind::Comma | Kind::LBrace) {
+            return self.span();
+        }
+        // It looks at the text before the unit.
+        self.unit.inputs.is_volatile = true;
+        let before = &self.text[..self.span().start as usize];
+        let end = before.trim_end().len().max(self.shared.piece.start as usize);
+        match before[end..].matches('\n').count() {
+            1 => Span::new(end as u32, self.span().end),
+            _ => self.span(),
+        }
     }
 
     fn result_names(&mut self, names: &mut ResultNames) -> Parsed<()> {
@@ -324,6 +343,12 @@ impl OpParser<'_, '_> {
         self.flags |= Flags::LOOSE | Flags::BROKEN;
     }
 
+    /// In braces that were only taken for a region, a bare word may be any keyword.
+    fn is_surely_an_op(&self, error: &Diagnostic) -> bool {
+        *error.check == checks::UNKNOWN_OP
+            && (error.fix.is_some() || self.text[error.span.range()].contains('.'))
+    }
+
     fn recover(&mut self, stop: Stop, is_junk: bool, starts_line: bool) {
         let (checkpoint, marks) = self.fallback;
         self.rewind(checkpoint);
@@ -332,9 +357,7 @@ impl OpParser<'_, '_> {
         self.pending.types.truncate(own_types);
         match stop {
             Stop::Error(error)
-                if is_junk
-                    && self.surroundings.is_guessed
-                    && error.check != &checks::UNKNOWN_OP => {}
+                if is_junk && self.surroundings.is_guessed && !self.is_surely_an_op(&error) => {}
             Stop::Error(error) => {
                 // Junk on the line of an op means that the op was cut short.
                 let before = self.index.checked_sub(1).filter(|_| is_junk && !starts_line);
@@ -348,9 +371,9 @@ impl OpParser<'_, '_> {
                     .take(1 << 12)
                     .find(|statement| statement.parent == parent);
                 if let Some(sibling) = sibling.filter(|sibling| !sibling.is_label()) {
-                    let had_error = sibling.flags.contains(Flags::BROKEN);
+                    let inherited = sibling.flags & (Flags::BROKEN | Flags::ASSUMED);
                     sibling.flags |= Flags::LOOSE | Flags::BROKEN;
-                    self.flags.set(Flags::BROKEN, had_error);
+                    self.flags |= inherited;
                 }
                 self.fail_softly(*error);
             }

@@ -182,6 +182,11 @@ impl<'a> Evaluator<'a, '_> {
             }
             Expr::Get(fact, arguments) => {
                 let subject = self.value(arguments.first()?)?;
+                // A value is held as its type, but `getType` of a real type gives a parameter.
+                let is_no_value = matches!(arguments[0], Expr::This | Expr::Get(Fact::Type, _));
+                if *fact == Fact::Type && is_no_value && matches!(subject, Datum::Type(_)) {
+                    return self.parameter(&subject, "type");
+                }
                 let argument = match arguments.get(1) {
                     Some(argument) => self.value(argument)?,
                     None => Datum::Unknown,

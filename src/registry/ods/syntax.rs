@@ -10,7 +10,7 @@ impl<'a> Reader<'a> {
     pub(super) fn type_syntax(&self, constraint: Record<'a>) -> Syntax {
         match self.cpp_syntax(text(constraint, "cppType")) {
             Syntax::Unknown => Syntax::ForeignType,
-            body @ Syntax::TypeBody(_) => body,
+            short @ (Syntax::TypeBody(_) | Syntax::ForeignType) => short,
             _ => Syntax::Type,
         }
     }
@@ -117,6 +117,10 @@ impl<'a> Reader<'a> {
 
 fn generated_syntax(class: Generated<'_>) -> Syntax {
     match class {
+        // Its dialect parses it by hand, and may have given it a short form too.
+        Generated::Value(def) if value_name(def).is_none() && def.is_a("TypeDef") => {
+            Syntax::ForeignType
+        }
         Generated::Value(def) => {
             match (value_name(def).filter(|_| assembly(def) != Assembly::None), def.is_a("TypeDef"))
             {

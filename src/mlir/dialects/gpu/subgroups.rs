@@ -30,10 +30,6 @@ pub fn all_reduce(op: Op<'_>) -> Option<()> {
 pub fn reduce(op: Op<'_>) -> Option<()> {
     let ty = op.ty("value")?;
     op.require(op.attr("op").is_some(), "needs a kind of reduction, such as `add`")?;
-    op.require(
-        ty.shaped().is_none_or(|vector| vector.scalable == 0),
-        format_args!("cannot reduce the scalable `{ty}`"),
-    )?;
     require_kind(op, "op", ty.element_or_self())?;
     let number = |key| op.attr(key).map_or(Some(1), |attr| attr.integer());
     for key in ["cluster_size", "cluster_stride"] {

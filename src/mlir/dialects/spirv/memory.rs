@@ -81,7 +81,7 @@ fn access(p: &mut OpParser<'_, '_>, prefix: &str) -> Parsed<()> {
         return Ok(());
     }
     let flags = set_case(p, &format!("{prefix}memory_access"), ACCESS, quoted)?;
-    let flags = p.context.attr(flags).integer().zip(p.wrapped_enum(ACCESS)?.1.value("Aligned"));
+    let flags = p.context.attr(flags).integer().zip(p.wrapped_enum(ACCESS)?.value("Aligned"));
     if flags.is_some_and(|(flags, aligned)| flags & aligned != 0) {
         p.expect(Kind::Comma)?;
         p.parse_attr(&*format!("{prefix}alignment"), |p| p.typed_attribute(Some(TypeId::I32)))?;
