@@ -253,6 +253,8 @@ impl<'a> OpParser<'_, 'a> {
             _ if group.arity == Arity::One => {
                 self.pending.types.push((Typed::Slot(slot), id(&inferred)))
             }
+            // The type of such results is known, but only C++ knows their number.
+            _ if info.rules.infer.and_then(|infer| infer(self)).is_some() => {}
             _ => self.flags |= Flags::UNCOUNTED,
         }
         Ok(())

@@ -152,7 +152,7 @@ fn require(op: Op<'_>, holds: bool, message: std::fmt::Arguments<'_>) -> Option<
 impl Domain {
     fn require(self, op: Op<'_>, ty: Type<'_>) -> Option<()> {
         let (is_integer, is_float) = (ty.is_signless_integer(), ty.is_float());
-        let is_number = is_integer || is_float || matches!(ty.kind(), TypeKind::Complex(_));
+        let is_number = is_integer || is_float || is_complex(ty);
         let (fits, wanted) = match self {
             Self::Any => return Some(()),
             Self::Numbers => (is_number, "signless integers, floats or complex numbers"),
@@ -174,6 +174,11 @@ impl Domain {
     }
 }
 
+/// The `complex` dialect computes only with parts that are floats.
+fn is_complex(ty: Type<'_>) -> bool {
+    matches!(ty.kind(), TypeKind::Complex(part) if !ty.context.ty(*part).is_integer())
+}
+
 fn may_convert(from: Type<'_>, to: Type<'_>) -> bool {
     let is_real = from.is_signless_integer() || from.is_float();
     match to.kind() {
@@ -181,7 +186,7 @@ fn may_convert(from: Type<'_>, to: Type<'_>) -> bool {
         TypeKind::Integer(..) => to.is_signless_integer() && (is_real || from.is_index()),
         // No op converts between floats of one width, such as `f16` and `bf16`.
         TypeKind::Float(_) => is_real && !(from.is_float() && from.width() == to.width()),
-        TypeKind::Complex(_) => is_real || matches!(from.kind(), TypeKind::Complex(_)),
+        TypeKind::Complex(_) => is_complex(to) && (is_real || is_complex(from)),
         _ => false,
     }
 }

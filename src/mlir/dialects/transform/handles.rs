@@ -1,11 +1,16 @@
 //! The three kinds of value in a transform script, and ops that must keep to one kind.
 
 use std::fmt::{self, Display};
+use std::slice::from_ref;
+
+use smallvec::SmallVec;
 
 use crate::base::{Span, count};
 use crate::ir::Type;
+use crate::mlir::checks;
 use crate::mlir::dialects::prelude::*;
-use crate::registry::ValueKind;
+use crate::registry::expr::{Class, Expr};
+use crate::registry::{Slot, ValueKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Handle {
@@ -21,12 +26,26 @@ impl Handle {
         let Some(name) = ty.known()?.dialect_name() else { return Some(Self::Other) };
         let traits = &op.world.language.find_value(ValueKind::Type, name)?.def.traits;
         // With none of them, C++ may still attach one, as it does to `!pdl.operation`.
-        traits.iter().find_map(|name| match name.as_str() {
-            "TransformHandleTypeInterface" => Some(Self::Operations),
-            "TransformValueHandleTypeInterface" => Some(Self::Values),
-            "TransformParamTypeInterface" => Some(Self::Parameters),
-            _ => None,
+        traits.iter().find_map(|name| Self::of_interface(name))
+    }
+
+    fn of_interface(name: &str) -> Option<Self> {
+        Some(match name {
+            "TransformHandleTypeInterface" => Self::Operations,
+            "TransformValueHandleTypeInterface" => Self::Values,
+            "TransformParamTypeInterface" => Self::Parameters,
+            _ => return None,
         })
+    }
+
+    /// The kinds that a constraint allows, if it asks for nothing else.
+    fn allowed_by(predicate: &Expr) -> Option<SmallVec<[Self; 3]>> {
+        let choices = if let Expr::Or(all) = predicate { &all[..] } else { from_ref(predicate) };
+        let kind = |choice: &Expr| match choice {
+            Expr::Is(Class::Trait(name), _) => Self::of_interface(name),
+            _ => None,
+        };
+        choices.iter().map(kind).collect()
     }
 
     /// Fails if `ty` is known to be of another kind. `what` is as in "its result".
@@ -47,6 +66,27 @@ impl Display for Handle {
             Self::Other => "of a builtin type",
         })
     }
+}
+
+/// Each operand and result must be of a kind that the op's definition allows. In general, a type
+/// that is not declared with an interface may still have it; but these three exclude each other.
+pub fn have_declared_kinds(op: Op<'_>) -> Option<()> {
+    let info = op.info?;
+    let operands = (0..).map(Slot::Operand).zip(&info.def.operands);
+    for (slot, group) in operands.chain((0..).map(Slot::Result).zip(&info.def.results)) {
+        let predicate = &info.dialect.constraint(group.constraint).predicate;
+        let Some(allowed) = Handle::allowed_by(predicate) else { continue };
+        let is_wrong =
+            |ty: &Type<'_>| Handle::of(op, *ty).is_some_and(|own| !allowed.contains(&own));
+        if let Some(ty) = op.slot_values(slot).iter().map(|value| value.ty).find(is_wrong) {
+            let allowed: Vec<_> = allowed.iter().map(Handle::to_string).collect();
+            let (name, allowed) = (&group.name, allowed.join(" or "));
+            let message =
+                format!("`{name}` of `{}` must be {allowed}, but it is `{ty}`", op.name());
+            return op.fail_as(&checks::TYPE_CONSTRAINT, op.span(), message);
+        }
+    }
+    Some(())
 }
 
 /// Fails unless the lists have the same length and kinds. `from` and `to` name them, and `span` is

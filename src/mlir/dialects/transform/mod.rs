@@ -16,14 +16,16 @@ pub const MODULE: Module = Module {
     name: "transform",
     syntax: syntax::find,
     directive: syntax::directive,
-    verify,
+    verify: |_, _| Some(verify),
     verify_attached: attached::verify,
     value: |kind, name| (kind == ValueKind::Type && name == "param").then_some(syntax::param_type),
     unknown_ops: UnknownOps::Extensions,
     ..Module::EMPTY
 };
 
-fn verify(op: &str, def: &OpDef) -> Option<Verify> {
-    let rules = [calls::find, handles::find, options::find, regions::find];
-    rules.into_iter().find_map(|find| find(op)).or_else(|| matchers::find(op, def))
+fn verify(op: Op<'_>) -> Option<()> {
+    handles::have_declared_kinds(op)?;
+    let (info, rules) = (op.info?, [calls::find, handles::find, options::find, regions::find]);
+    let own = rules.into_iter().find_map(|find| find(info.mnemonic()));
+    own.or_else(|| matchers::find(info.mnemonic(), info.def))?(op)
 }
