@@ -23,6 +23,7 @@ pub use document::{Change, Document};
 pub use language::Language;
 pub use mention::{Definer, Mention, Target};
 pub use outline::{OutlineItem, OutlineKind};
+pub(crate) use parser::brace_balance;
 
 /// The size in bytes of the largest file that is analysed.
 pub const SIZE_LIMIT: usize = 1 << 30;

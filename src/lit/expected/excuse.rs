@@ -2,7 +2,7 @@
 
 use super::{Expectations, Kind};
 use crate::base::{Check, Diagnostic, Severity, Span};
-use crate::mlir::checks;
+use crate::mlir::{brace_balance, checks};
 
 /// MLIR's parser stops at one of these on the spot, whatever comes later.
 static IMMEDIATE: [&Check; 2] = [&checks::SYNTAX, &checks::UNKNOWN_OP];
@@ -17,10 +17,13 @@ static PARSE_STAGE: [&Check; 7] = [
     &checks::INVALID_AFFINE,
 ];
 
+/// How far ahead of a finding to look. Many errors and one long line must not take quadratic time.
+const REACH: usize = 2_000;
+
 /// What one piece expects.
 #[derive(Clone, Copy, Default)]
 struct Expected {
-    /// Where the first line that expects an error starts.
+    /// Where the first line that expects an error starts. Nothing from there on is reported.
     first_error: Option<u32>,
     /// One of its expected errors was found, or has no line to look for it on.
     is_explained: bool,
@@ -45,6 +48,14 @@ impl Expectations {
             }
         }
 
+        // A test may leave out the braces after its error. Which of them are missing is then a
+        // guess, and may be blamed on any earlier line.
+        for (piece, span) in expected.iter_mut().zip(pieces) {
+            if piece.first_error.is_some() && brace_balance(file, span.start, span.end) != 0 {
+                piece.first_error = Some(span.start);
+            }
+        }
+
         let [errors, warnings] = [Kind::Error, Kind::Warning].map(|kind| self.targets(kind));
         found.retain(|finding| {
             let is_error = finding.severity > Severity::Hint && is_about(finding, &errors, file);
@@ -61,7 +72,9 @@ impl Expectations {
             // MLIR reports undefined names only at the end, which a parse error keeps it from.
             let is_reached = IMMEDIATE.contains(&finding.check)
                 || (!piece.is_explained && PARSE_STAGE.contains(&finding.check));
-            is_reached && finding.span.start < first_error
+            is_reached
+                && finding.span.start < first_error
+                && !is_named_at(finding, first_error, file)
         });
     }
 
@@ -85,11 +98,24 @@ fn is_refusal(finding: &Diagnostic) -> bool {
 }
 
 /// Whether MLIR may report the finding on one of `lines`. It does not always blame the place that
-/// we do: it may take the other place involved, or the token after a gap.
+/// we do: it may take the other place involved, or the token at which its parser has arrived.
 fn is_about(finding: &Diagnostic, lines: &[Span], file: &str) -> bool {
     let others = finding.related.iter().filter(|it| it.path.is_none()).map(|it| it.span);
-    let next = (*finding.check == checks::SYNTAX).then(|| next_token(file, finding.span.end));
+    // A literal is judged after its type, which mostly ends the line.
+    let is_literal = *finding.check == checks::INVALID_LITERAL;
+    let next = (is_literal || *finding.check == checks::SYNTAX)
+        .then(|| next_token(file, finding.span.end as usize, is_literal));
     others.chain([finding.span]).chain(next).any(|span| overlaps(lines, span, 0))
+}
+
+/// Whether an undefined value is named on the line at `start`. MLIR takes its use for a forward
+/// reference, and objects only where the name is defined.
+fn is_named_at(finding: &Diagnostic, start: u32, file: &str) -> bool {
+    let ahead = &file[start as usize..file.floor_char_boundary(start as usize + REACH)];
+    let name = file.get(finding.span.range());
+    let mut words =
+        ahead.lines().take(1).flat_map(|line| line.split([' ', '\t', '(', ')', ',', ':']));
+    *finding.check == checks::UNDEFINED_VALUE && words.any(|word| Some(word) == name)
 }
 
 /// Whether `span` meets one of the sorted `ranges`, each taken `slack` bytes longer.
@@ -98,10 +124,11 @@ fn overlaps(ranges: &[Span], span: Span, slack: u32) -> bool {
     next.is_some_and(|range| range.start < span.end.max(span.start + 1))
 }
 
-fn next_token(file: &str, from: u32) -> Span {
-    let mut rest = file.get(from as usize..).unwrap_or_default().trim_start();
-    while rest.starts_with("//") {
+fn next_token(file: &str, from: usize, mut skips_line: bool) -> Span {
+    let end = file.floor_char_boundary(from + REACH);
+    let mut rest = file.get(from..end).unwrap_or_default();
+    while std::mem::take(&mut skips_line) || rest.trim_start().starts_with("//") {
         rest = rest.trim_start_matches(|c| c != '\n' && c != '\r').trim_start();
     }
-    Span::at((file.len() - rest.len()) as u32)
+    Span::at((end - rest.trim_start().len()) as u32)
 }

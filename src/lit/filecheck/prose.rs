@@ -59,7 +59,7 @@ pub(super) fn is_pattern(text: &str) -> bool {
     let starts_as_ir = is_dotted
         || first.starts_with(['%', '@', '^', '#', '!', '"', '{', '}'])
         || matches!(first, "func" | "module" | "return")
-        || text.contains(" %")
-        || text.contains(" @");
+        || first.contains('<')
+        || [" %", " @", " {", " -> "].iter().any(|sign| text.contains(sign));
     has_filecheck_syntax(text) || (starts_as_ir && !is_sentence(text))
 }

@@ -58,9 +58,7 @@ pub(super) struct Shared<'a> {
 
 impl Piece<'_> {
     pub(super) fn brace_balance(&self) -> i32 {
-        *self.balance.get_or_init(|| {
-            braces::scan(self.text, self.start, u32::MAX).map(|(_, step)| step).sum()
-        })
+        *self.balance.get_or_init(|| braces::balance(self.text, self.start, u32::MAX))
     }
 }
 

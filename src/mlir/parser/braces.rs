@@ -32,6 +32,11 @@ pub fn scan(text: &str, start: u32, end: u32) -> impl Iterator<Item = (u32, i32)
     })
 }
 
+/// How many more braces a range opens than it closes.
+pub fn balance(text: &str, start: u32, end: u32) -> i32 {
+    scan(text, start, end).map(|(_, step)| step).sum()
+}
+
 /// The `}` before `limit` that closes a region which is open at `start`.
 pub fn closing(text: &str, start: u32, limit: u32) -> Option<u32> {
     let mut depth = 1;

@@ -30,6 +30,7 @@ use smallvec::SmallVec;
 
 pub use affine::AffineOperands;
 pub use body::{Aliases, Piece, Reusable, parse_piece};
+pub use braces::balance as brace_balance;
 pub use dialect_value::Parameters;
 pub use op_parser::{Argument, Key, OpParser, Operand, Operands};
 
