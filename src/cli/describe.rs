@@ -8,7 +8,7 @@ use crate::ide::{Catalog, Page};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Such as `arith.addi`, `!llvm.ptr`, `#gpu.address_space`, `scf` or `canonicalize`
+    /// Such as `arith.addi`, `!llvm.ptr`, `#gpu.address_space`, `scf`, `canonicalize` or `CSE`
     #[arg(allow_hyphen_values = true)]
     name: String,
     #[command(flatten)]

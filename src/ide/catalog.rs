@@ -3,6 +3,7 @@
 use super::{Block, Page, signature, website};
 use crate::base::{Location, suggest};
 use crate::mlir::Language;
+use crate::pipeline::Named;
 use crate::registry::{Docs, Item, ValueKind};
 use crate::workspace::Workspace;
 
@@ -26,7 +27,8 @@ impl<'a> Catalog<'a> {
         defined.chain(registry.passes().iter().map(|pass| Item::Pass(&pass.name)))
     }
 
-    /// Everything of this name. A leading `!`, `#` or `--` narrows it to one kind.
+    /// Everything of this name. A leading `!`, `#` or `--` narrows it to one kind. A pass also
+    /// goes by the name of its def, and of the functions that create it.
     pub fn describe_name(self, written: &str) -> Vec<Page> {
         let name = written.trim_start_matches(['!', '#', '-']);
         let [ty, attr] = [ValueKind::Type, ValueKind::Attr].map(|kind| Item::Value(kind, name));
@@ -36,14 +38,20 @@ impl<'a> Catalog<'a> {
             Some('-') => vec![Item::Pass(name)],
             _ => vec![Item::Op(name), Item::Dialect(name), ty, attr, Item::Pass(name)],
         };
-        items.into_iter().filter_map(|item| self.describe(item)).collect()
+        let passes = self.language.registry().passes();
+        let by_record = passes.by_record(written).into_iter().filter(|pass| pass.name != written);
+        let items = items.into_iter().chain(by_record.map(|pass| Item::Pass(&pass.name)));
+        let mut pages: Vec<_> = items.filter_map(|item| self.describe(item)).collect();
+        pages.extend(written.starts_with('-').then(|| self.describe_flag(name)).flatten());
+        pages
     }
 
     /// The nearest name, then those that hold `written`, shortest first.
     pub fn similar_names(self, written: &str) -> Vec<String> {
         const MOST: usize = 5;
         let mut names: Vec<_> = self.items().map(spelling).collect();
-        let nearest = suggest::nearest(written, &names).cloned();
+        let records = self.language.registry().passes().iter().flat_map(|pass| &pass.record);
+        let nearest = suggest::nearest(written, names.iter().chain(records)).cloned();
         names.retain(|name| name.contains(written) && Some(name) != nearest.as_ref());
         names.sort_by_key(String::len);
         nearest.into_iter().chain(names).take(MOST).collect()
@@ -75,7 +83,24 @@ impl<'a> Catalog<'a> {
         ]))
     }
 
-    pub fn describe_option(self, pass: &str, name: &str) -> Option<Page> {
+    pub fn describe_named(self, named: &Named) -> Option<Page> {
+        match named {
+            Named::Pass(pass) => self.describe(Item::Pass(pass)),
+            Named::Option { pass, option } => self.describe_option(pass, option),
+            Named::Anchor(op) => self.describe(Item::Op(op)),
+            Named::Flag(flag) => self.describe_flag(flag),
+        }
+    }
+
+    fn describe_flag(self, name: &str) -> Option<Page> {
+        let flag = self.language.registry().passes().flag(name)?;
+        Some(Page::new([
+            Block::Preformatted(format!("{name}: {}", signature::flag_type(flag))),
+            Block::Text("Flag of mlir-opt".to_owned()),
+        ]))
+    }
+
+    fn describe_option(self, pass: &str, name: &str) -> Option<Page> {
         let option = self.language.registry().passes().get(pass)?.option(name)?;
         let docs = self.option_docs(pass, name).unwrap_or_default();
         Some(Page::new([
@@ -90,9 +115,16 @@ impl<'a> Catalog<'a> {
         self.docs(item)?.location
     }
 
-    pub fn option_location(self, pass: &str, name: &str) -> Option<Location> {
-        let own = self.option_docs(pass, name).and_then(|docs| docs.location);
-        own.or_else(|| self.location(Item::Pass(pass)))
+    pub fn location_of(self, named: &Named) -> Option<Location> {
+        match named {
+            Named::Pass(pass) => self.location(Item::Pass(pass)),
+            Named::Option { pass, option } => {
+                let own = self.option_docs(pass, option).and_then(|docs| docs.location);
+                own.or_else(|| self.location(Item::Pass(pass)))
+            }
+            Named::Anchor(op) => self.location(Item::Op(op)),
+            Named::Flag(_) => None,
+        }
     }
 
     fn docs(self, item: Item<'_>) -> Option<Docs> {

@@ -3,7 +3,6 @@
 use super::subject::{Referent, Subject};
 use super::{Place, Snapshot};
 use crate::mlir::Target;
-use crate::pipeline::Named;
 
 pub fn definition(snapshot: &Snapshot, offset: u32) -> Option<Place> {
     if let Some(definition) = snapshot.analysis.variables.definition(offset) {
@@ -17,9 +16,7 @@ pub fn definition(snapshot: &Snapshot, offset: u32) -> Option<Place> {
             | Target::Symbol { definition, .. }
             | Target::Alias { definition, .. },
         ) => Some(Place::InFile(*definition)),
-        Referent::InRunLine(Named::Option { pass, option }) => {
-            catalog.option_location(pass, option).map(Place::Elsewhere)
-        }
+        Referent::InPipeline(named) => catalog.location_of(named).map(Place::Elsewhere),
         _ => catalog.location(referent.item()?).map(Place::Elsewhere),
     }
 }

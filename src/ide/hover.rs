@@ -4,7 +4,6 @@ use super::subject::{Referent, Subject};
 use super::{Block, Page, Snapshot};
 use crate::base::Span;
 use crate::mlir::{Definer, Target};
-use crate::pipeline::Named;
 
 /// An alias may stand for megabytes of data.
 const LONGEST_CODE: usize = 2_000;
@@ -40,9 +39,7 @@ pub fn hover(snapshot: &Snapshot, offset: u32) -> Option<Hover> {
         Referent::InIr(Target::Alias { definition, value }) => {
             local(format!("{name} = {value}"), "Alias", definition)
         }
-        Referent::InRunLine(Named::Option { pass, option }) => {
-            catalog.describe_option(pass, option)
-        }
+        Referent::InPipeline(named) => catalog.describe_named(named),
         _ => catalog.describe(referent.item()?),
     };
     Some(Hover { span, page: page? })

@@ -1,6 +1,7 @@
 //! The features, one a file: a snapshot and a byte offset in, plain structs out.
 
 mod catalog;
+mod completion;
 mod definition;
 mod expect;
 mod filecheck;
@@ -9,6 +10,7 @@ mod hover;
 mod markdown;
 mod outline;
 mod page;
+mod pass_references;
 mod references;
 mod signature;
 mod subject;
@@ -20,6 +22,7 @@ use std::sync::Arc;
 use ropey::Rope;
 
 pub use catalog::{Catalog, spelling};
+pub use completion::{Completion, Completions, completion_docs, completions};
 pub use definition::definition;
 pub use filecheck::{prepare_rename, rename};
 pub use fixes::{QuickFix, quick_fixes};

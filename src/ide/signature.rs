@@ -1,6 +1,8 @@
 //! The facts of a definition, as aligned lines.
 
-use crate::registry::pass::{Anchor, PassDef, PassKind, PassOption, Shape};
+use crate::registry::pass::{
+    Anchor, FlagDef, FlagValue, PassDef, PassKind, PassOption, Shape, ValueType,
+};
 use crate::registry::{
     Arity, Assembly, ConstraintId, Dialect, Group, OpDef, Presence, ValueDef, ValueKind,
 };
@@ -100,24 +102,46 @@ pub(super) fn value(dialect: &Dialect, kind: ValueKind, def: &ValueDef) -> Strin
 
 pub(super) fn pass(pass: &PassDef) -> String {
     let kind = (pass.kind == PassKind::Pipeline).then(|| "registered pipeline".to_owned());
-    let anchor = match &pass.anchor {
+    Table::default()
+        .rows("kind", kind)
+        .rows("def", pass.record.clone())
+        .rows("runs on", anchor(&pass.anchor))
+        .rows("options", pass.options.iter().map(option))
+        .rows("note", pass.has_hidden_options.then(|| "its C++ may add options".to_owned()))
+        .finish()
+}
+
+pub(super) fn anchor(anchor: &Anchor) -> Option<String> {
+    match anchor {
         Anchor::Any => Some("any op".to_owned()),
         Anchor::Op(op) => Some(op.clone()),
         Anchor::Interface(interface) => Some(format!("ops with {interface}")),
         Anchor::Unknown => None,
-    };
-    Table::default()
-        .rows("kind", kind)
-        .rows("runs on", anchor)
-        .rows("options", pass.options.iter().map(option))
-        .finish()
+    }
 }
 
 pub(super) fn option(option: &PassOption) -> String {
-    let list = if option.shape == Shape::List { "list of " } else { "" };
+    format!("{}: {}", option.name, option_type(option))
+}
+
+/// With the default.
+pub(super) fn option_type(option: &PassOption) -> String {
     let default = option.default.iter().filter(|default| !default.is_empty());
     let default: String = default.map(|default| format!(" = {default}")).collect();
-    format!("{}: {list}{}{default}", option.name, option.value)
+    value_type(&option.value, option.shape == Shape::List) + &default
+}
+
+pub(super) fn flag_type(flag: &FlagDef) -> String {
+    let value = value_type(&flag.value, flag.is_list);
+    match flag.takes {
+        FlagValue::Refused => "no value".to_owned(),
+        FlagValue::Optional => noted(value, (!flag.is_switch()).then_some("optional")),
+        FlagValue::Required => value,
+    }
+}
+
+fn value_type(value: &ValueType, is_list: bool) -> String {
+    format!("{}{value}", if is_list { "list of " } else { "" })
 }
 
 fn typed(dialect: &Dialect, name: &str, constraint: ConstraintId) -> String {

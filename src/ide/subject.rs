@@ -15,14 +15,14 @@ pub(super) struct Subject<'a> {
 
 pub(super) enum Referent {
     InIr(Target),
-    InRunLine(Named),
+    InPipeline(Named),
 }
 
 impl<'a> Subject<'a> {
     pub fn at(snapshot: &'a Snapshot, offset: u32) -> Option<Self> {
         let Content::Mlir(file) = &snapshot.analysis.content else { return None };
-        let (span, referent) = match file.run_lines.mention_at(offset) {
-            Some(mention) => (mention.span, Referent::InRunLine(mention.named.clone())),
+        let (span, referent) = match file.pipelines.mention_at(offset) {
+            Some(mention) => (mention.span, Referent::InPipeline(mention.named.clone())),
             None => {
                 file.document.mention_at(offset).map(|it| (it.span, Referent::InIr(it.target)))?
             }
@@ -33,12 +33,11 @@ impl<'a> Subject<'a> {
 }
 
 impl Referent {
-    /// The entry of the registry that it names, if it is not defined in the file.
+    /// The entry of the registry that a name in the IR stands for, if it is not defined in the file.
     pub fn item(&self) -> Option<Item<'_>> {
         match self {
-            Self::InIr(Target::Op(op)) | Self::InRunLine(Named::Anchor(op)) => Some(Item::Op(op)),
+            Self::InIr(Target::Op(op)) => Some(Item::Op(op)),
             Self::InIr(Target::Def(kind, name)) => Some(Item::Value(*kind, name)),
-            Self::InRunLine(Named::Pass(pass)) => Some(Item::Pass(pass)),
             _ => None,
         }
     }

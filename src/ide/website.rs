@@ -7,7 +7,10 @@ const DOCS: &str = "https://mlir.llvm.org/docs";
 pub(super) fn address(registry: &Registry, item: Item<'_>) -> Option<String> {
     let (name, anchor) = match item {
         Item::Pass(name) => {
-            return registry.passes().is_upstream(name).then(|| format!("{DOCS}/Passes/#-{name}"));
+            // The page is generated from TableGen, so it lacks the passes that are only in C++.
+            let passes = registry.passes();
+            let is_listed = passes.is_upstream(name) && passes.get(name)?.record.is_some();
+            return is_listed.then(|| format!("{DOCS}/Passes/#-{name}"));
         }
         Item::Dialect(name) => (name, String::new()),
         Item::Op(name) => {

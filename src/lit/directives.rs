@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::mapped::Mapped;
+use crate::pipeline::Mapped;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Keyword {
@@ -75,7 +75,7 @@ impl Directive {
             let start = end - content.trim_start().len();
             self.text.push_source(file, start..start + content.trim().len());
             if is_continued {
-                self.text.push_space(end);
+                self.text.push_made(' ', end as u32);
             }
         }
         is_continued

@@ -7,7 +7,6 @@ mod expected;
 mod filecheck;
 mod inputs;
 mod invocation;
-mod mapped;
 mod shell;
 mod split;
 mod substitute;
@@ -15,6 +14,7 @@ mod tools;
 
 pub use expected::Expectations;
 pub use filecheck::{RenameError, Variables};
+pub use invocation::prefix;
 
 use crate::base::{Diagnostic, Span};
 use crate::pipeline::{Analysis, Environment, MOST_DIAGNOSTICS};
@@ -94,9 +94,7 @@ impl<'a> Script<'a> {
             if analysis.diagnostics.len() >= MOST_DIAGNOSTICS {
                 break;
             }
-            let found = invocation::check(command, self.text, env);
-            analysis.diagnostics.extend(found.diagnostics);
-            analysis.mentions.extend(found.mentions);
+            analysis.extend(invocation::check(command, self.text, env));
         }
         analysis.normalized()
     }

@@ -3,13 +3,14 @@
 use std::iter::Peekable;
 use std::str::CharIndices;
 
-use super::mapped::Mapped;
-use crate::pipeline::Text;
+use crate::pipeline::{CURSOR, Mapped, Text};
 
 #[derive(Default)]
 pub(super) struct Command {
     /// The program and its arguments, without `not`, `env` and redirections.
     pub(super) words: Vec<Mapped>,
+    /// The file after `<`.
+    pub(super) input: Option<Mapped>,
     /// The test does not need it to succeed.
     pub(super) may_fail: bool,
 }
@@ -19,14 +20,17 @@ pub(super) fn commands(line: &Mapped) -> Vec<Command> {
     let mut lexer = Lexer { line, chars: line.as_str().char_indices().peekable() };
     let mut commands = Vec::new();
     let mut current = Command::default();
-    let mut is_redirected = false;
+    let mut redirection = None;
     // The commands before this index are followed by `||` or ended by `;`.
     let mut settled = 0;
     loop {
         match lexer.token() {
-            Token::Word(_) if is_redirected => is_redirected = false,
-            Token::Word(word) => current.push(word),
-            Token::Redirection => is_redirected = true,
+            Token::Word(word) => match redirection.take() {
+                Some(Direction::In) => current.input = Some(word),
+                Some(Direction::Out) => {}
+                None => current.push(word),
+            },
+            Token::Redirection(direction) => redirection = Some(direction),
             Token::Unreadable => return commands,
             Token::End => {
                 commands.push(current);
@@ -61,7 +65,7 @@ impl Command {
 enum Token {
     Word(Mapped),
     /// `>`, `2>&1` and the like, up to the word that they lead to.
-    Redirection,
+    Redirection(Direction),
     /// `|` or `&&`.
     Join,
     Or,
@@ -69,6 +73,11 @@ enum Token {
     Sequence,
     Unreadable,
     End,
+}
+
+enum Direction {
+    In,
+    Out,
 }
 
 struct Lexer<'a> {
@@ -83,9 +92,10 @@ impl Lexer<'_> {
             return if self.eat(|c| c == '|') { Token::Or } else { Token::Join };
         }
         let is_ampersand = self.eat(|c| c == '&');
-        if self.eat(|c| c == '<' || c == '>') {
+        let is_input = self.eat(|c| c == '<');
+        if is_input || self.eat(|c| c == '>') {
             while self.eat(|c| matches!(c, '<' | '>' | '&')) {}
-            return Token::Redirection;
+            return Token::Redirection(if is_input { Direction::In } else { Direction::Out });
         }
         if is_ampersand {
             return if self.eat(|c| c == '&') { Token::Join } else { Token::Sequence };
@@ -97,12 +107,12 @@ impl Lexer<'_> {
             None | Some((_, '#')) => Token::End,
             // Inside a word, lit's own shell takes parentheses as ordinary characters.
             Some((_, '(')) => Token::Unreadable,
-            Some(_) => self.word().map_or(Token::Unreadable, Token::Word),
+            Some(_) => self.word().unwrap_or(Token::Unreadable),
         }
     }
 
-    fn word(&mut self) -> Option<Mapped> {
-        let mut word = Mapped::default();
+    fn word(&mut self) -> Option<Token> {
+        let mut word = self.line.empty_part(self.chars.peek()?.0);
         let mut quote = None;
         let ends_word = |c: char| c.is_whitespace() || matches!(c, '|' | '&' | ';' | '<' | '>');
         while let Some((at, c)) = self.chars.next_if(|&(_, c)| quote.is_some() || !ends_word(c)) {
@@ -124,7 +134,13 @@ impl Lexer<'_> {
                 _ => word.push_part(self.line, at..at + c.len_utf8()),
             }
         }
-        quote.is_none().then_some(word)
+        // The number in `2>` is no argument.
+        let is_descriptor = matches!(word.as_str(), "1" | "2");
+        if is_descriptor && self.chars.peek().is_some_and(|&(_, c)| c == '>') {
+            return Some(Token::Redirection(Direction::Out));
+        }
+        // A quote may be closed after the cursor.
+        (quote.is_none() || word.as_str().ends_with(CURSOR)).then_some(Token::Word(word))
     }
 
     /// Skips what follows a `$`, and tells whether the shell would expand it. `None` if unclosed.

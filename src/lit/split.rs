@@ -3,9 +3,9 @@
 use memchr::memmem;
 
 use super::inputs::Input;
-use super::mapped::Mapped;
 use super::{Script, shell};
 use crate::base::Span;
+use crate::pipeline::Mapped;
 
 const FLAG: &str = "split-input-file";
 const DEFAULT_MARKER: &str = "// -----";

@@ -1,10 +1,9 @@
 //! What the commands of a test are for.
 
 use super::Script;
-use super::mapped::Mapped;
 use super::shell::{self, Command};
 use crate::base::Span;
-use crate::pipeline::HOLE;
+use crate::pipeline::{HOLE, Mapped};
 
 /// Programs that handle a test as plain text.
 const TEXT_TOOLS: [&str; 19] = [
@@ -63,11 +62,15 @@ impl Command {
         let is_script = matches!(program, "python" | "bash" | "sh")
             || program.ends_with(".py")
             || program.ends_with(".sh");
-        let hides_flags = |word: &str| {
+        is_script || program.contains(HOLE) || self.hides_flags()
+    }
+
+    /// An unknown substitution or a response file may bring in any flag.
+    pub(super) fn hides_flags(&self) -> bool {
+        self.arguments().any(|word| {
             word.starts_with('@')
                 || word.strip_prefix(HOLE).is_some_and(|it| !it.starts_with(['/', '.']))
-        };
-        is_script || program.contains(HOLE) || self.arguments().any(hides_flags)
+        })
     }
 }
 

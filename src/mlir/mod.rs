@@ -10,8 +10,10 @@ mod language;
 mod lexer;
 mod link;
 mod mention;
+mod nesting;
 mod outline;
 mod parser;
+mod pipelines;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -24,6 +26,7 @@ pub use language::Language;
 pub use mention::{Definer, Mention, Target};
 pub use outline::{OutlineItem, OutlineKind};
 pub(crate) use parser::brace_balance;
+pub use pipelines::{PipelineSites, pipeline_prefix};
 
 /// The size in bytes of the largest file that is analysed.
 pub const SIZE_LIMIT: usize = 1 << 30;

@@ -6,7 +6,7 @@ use super::{Checker, MODULE, Named, Text, Tool};
 use crate::base::{Diagnostic, Severity, suggest};
 use crate::registry::pass::{Anchor, PassDef};
 
-const ANY: &str = "any";
+pub(crate) const ANY: &str = "any";
 
 /// Where in a pipeline some passes stand.
 #[derive(Clone, Copy)]
@@ -86,7 +86,7 @@ impl Checker<'_> {
         Place { op: Some(anchor.str), is_named: true, ..inner }
     }
 
-    fn anchor_problem(&self, anchor: Text) -> Option<Diagnostic> {
+    pub(super) fn anchor_problem(&self, anchor: Text) -> Option<Diagnostic> {
         let ops = self.env.ops;
         let unknown = |message| Diagnostic::new(&UNKNOWN_ANCHOR, anchor.span(), message);
         if let Some(problem) = self.missing_comma(anchor) {
@@ -120,7 +120,10 @@ impl Checker<'_> {
     pub(super) fn place_of_flag<'p>(&mut self, pass: &'p PassDef, name: Text) -> Place<'p> {
         let root = Place { is_named: true, ..Place::top(self.tool).same_op() };
         match &pass.anchor {
-            Anchor::Op(op) if root.op != Some(op) => Place { op: Some(op), ..root.unknown() },
+            Anchor::Op(op) if root.op != Some(op) => {
+                self.unmatched_flag(name, op);
+                Place { op: Some(op), ..root.unknown() }
+            }
             _ => {
                 if let Some(problem) = self.misplacement(pass, name, root) {
                     self.report_against(pass, problem);

@@ -1,6 +1,6 @@
 //! Walks a pipeline and resolves its passes.
 
-use super::anchors::Place;
+use super::anchors::{ANY, Place};
 use super::checks::{MISSING_ANCHOR, PIPELINE_SYNTAX, UNKNOWN_FLAG, UNKNOWN_PASS};
 use super::syntax::{self, Body, Element};
 use super::text::is_space;
@@ -51,12 +51,8 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks names separated by commas, as in `--mlir-print-ir-after`.
-    pub(crate) fn pass_names(&mut self, mut rest: Text) {
-        while let Some((name, after)) = rest.split_once(',') {
-            self.resolve(name);
-            rest = after;
-        }
-        self.resolve(rest);
+    pub(crate) fn pass_names(&mut self, names: Text) {
+        names.split(',').for_each(|name| _ = self.resolve(name));
     }
 
     /// Checks `anchor(...)`.
@@ -66,6 +62,10 @@ impl<'a> Checker<'a> {
         if let [Element { name, body: Body::Nested(inner), .. }] = parsed.elements.as_slice()
             && !name.is_empty()
         {
+            let runs_on_input = place.is_top() && [MODULE, ANY].contains(&name.str);
+            if runs_on_input && parsed.problems.is_empty() && !text.has_hole() {
+                self.unmatched_anchors(inner);
+            }
             self.syntax_problems(text, parsed.problems);
             let place = self.enter_outermost(text, *name, place);
             return self.elements(inner, place);
@@ -125,7 +125,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn resolve(&mut self, name: Text) -> Option<&'a PassDef> {
+    pub(super) fn resolve(&mut self, name: Text) -> Option<&'a PassDef> {
         let passes = self.env.passes;
         if let Some(pass) = passes.get(name.str) {
             self.mention(name, Named::Pass(pass.name.clone()));
@@ -161,9 +161,17 @@ impl<'a> Checker<'a> {
         if name.has_hole() || self.is_full() {
             return;
         }
+        if name.is_empty() {
+            return self.report(Diagnostic::new(check, name.span(), format!("expected a {what}")));
+        }
         let problem = Diagnostic::new(check, name.span(), format!("unknown {what} `{name}`"));
         if !is_open {
-            return self.report_version_dependent(problem.suggest(name.str, known));
+            let problem = problem.suggest(name.str, known);
+            // Another release has other flags and test passes, which no .td file tells of.
+            let is_slip = problem.fix.is_some() && !name.str.starts_with("test-");
+            let is_sure = is_slip || !self.env.passes.is_tool_assumed();
+            let ceiling = if is_sure { Severity::Error } else { Severity::Warning };
+            return self.report_version_dependent(problem.at_most(ceiling));
         }
         let passes = known.filter(|name| self.env.passes.get(name).is_some());
         if let Some(meant) = very_near(name.str, passes) {

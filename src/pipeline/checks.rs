@@ -101,6 +101,42 @@ crate::checks! {
     /// ```
     MIXED_PASS_FLAGS = Error "mixed-pass-flags";
 
+    /// A flag of `mlir-opt` whose value is missing, or is not of the flag's type.
+    ///
+    /// ```mlir,bad
+    /// // RUN: mlir-opt %s --mlir-timing --mlir-timing-display=table
+    /// ```
+    ///
+    /// ```mlir,good
+    /// // RUN: mlir-opt %s --mlir-timing --mlir-timing-display=list
+    /// ```
+    INVALID_FLAG_VALUE = Error "invalid-flag-value";
+
+    /// A flag that works only together with another.
+    ///
+    /// ```mlir,bad
+    /// // RUN: mlir-opt %s --mlir-print-ir-module-scope
+    /// ```
+    ///
+    /// ```mlir,good
+    /// // RUN: mlir-opt %s --mlir-disable-threading --mlir-print-ir-module-scope
+    /// ```
+    MISSING_FLAG = Error "missing-flag";
+
+    /// An anchor that matches no op in the test, so that the passes inside never run. An anchor
+    /// reaches only the direct children of the op around it.
+    ///
+    /// ```mlir,bad
+    /// // RUN: mlir-opt %s --pass-pipeline='builtin.module(func.func(cse))'
+    /// llvm.func @f()
+    /// ```
+    ///
+    /// ```mlir,good
+    /// // RUN: mlir-opt %s --pass-pipeline='builtin.module(llvm.func(cse))'
+    /// llvm.func @f()
+    /// ```
+    UNMATCHED_ANCHOR = Warning "unmatched-anchor";
+
     /// An anchor that names no op. `mlir-opt` accepts it, and never runs the passes inside.
     ///
     /// ```mlir,bad

@@ -8,6 +8,21 @@ pub struct Environment<'a> {
     pub ops: &'a dyn Ops,
     /// The MLIR version was assumed, so findings that another version could change are warnings.
     pub assumed: bool,
+    /// The IR that the passes run on, if it is at hand.
+    pub input: Option<&'a dyn Input>,
+}
+
+impl Environment<'_> {
+    /// Flags are known only of the snapshot's `mlir-opt`.
+    pub(crate) fn are_flags_assumed(&self) -> bool {
+        self.assumed || self.passes.is_tool_assumed()
+    }
+}
+
+pub trait Input {
+    /// Whether `path` leads from the top-level module to some op, each step to a direct child. A
+    /// step of `None` is any op. The answer is `None` for an input that is empty or broken.
+    fn has_op_at(&self, path: &[Option<&str>]) -> Option<bool>;
 }
 
 /// What anchors need to know of ops. `None` is "unknown", which is never reported.

@@ -16,6 +16,10 @@ pub(super) fn integer(text: &str) -> Option<i128> {
     (!digits.is_empty()).then_some(if text.starts_with('-') { -magnitude } else { magnitude })
 }
 
+pub(super) fn is_decimal(text: &str) -> bool {
+    !text.starts_with('+') && text.parse::<i64>().is_ok()
+}
+
 /// Whether C's `strtod` leaves nothing of `text` unread, which holds for empty text too.
 pub(super) fn is_float(text: &str) -> bool {
     let lower = text.to_ascii_lowercase();

@@ -19,7 +19,7 @@ pub(super) fn settings(text: Text) -> Vec<Setting> {
         let mut value = None;
         if rest.str[end..].starts_with('=') {
             rest = rest.skip(end + 1);
-            end = value_length(rest.str);
+            end = value_length(rest.str, false);
             value = Some(unwrapped(rest.take(end)));
         }
         rest = rest.skip(end).trim_start();
@@ -42,14 +42,22 @@ pub(super) fn elements(list: Text) -> Vec<Text> {
     elements
 }
 
+/// The length of a value that is being typed, whose quote may be closed after the end of `text`.
+pub(super) fn open_value_length(text: &str) -> usize {
+    value_length(text, true)
+}
+
 /// A value ends at a space outside quotes and braces. An unclosed quote is an ordinary character.
-fn value_length(text: &str) -> usize {
+fn value_length(text: &str, is_cut_short: bool) -> usize {
     let bytes = text.as_bytes();
     let (mut at, mut depth) = (0, 0_usize);
     while let Some(&byte) = bytes.get(at) {
         match byte {
             b' ' if depth == 0 => break,
-            b'"' | b'\'' => at = closing_quote(bytes, at).unwrap_or(at),
+            b'"' | b'\'' => match closing_quote(bytes, at) {
+                None if is_cut_short => return text.len(),
+                closing => at = closing.unwrap_or(at),
+            },
             b'{' => depth += 1,
             b'}' => depth = depth.saturating_sub(1),
             _ => {}
@@ -71,7 +79,7 @@ fn unwrapped(text: Text) -> Text {
 }
 
 /// Here an unclosed bracket or quote hides all that follows it.
-fn find_outside_brackets(text: &str, wanted: u8) -> Option<usize> {
+pub(super) fn find_outside_brackets(text: &str, wanted: u8) -> Option<usize> {
     let bytes = text.as_bytes();
     let mut closers = Vec::new();
     let mut at = 0;

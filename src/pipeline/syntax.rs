@@ -32,6 +32,15 @@ pub(super) fn parse(text: Text, depth: usize, anchored: bool) -> Parsed {
     Parsed { elements, problems: parser.problems }
 }
 
+/// Where the `}` is that closes a `{` before `text`. MLIR counts braces inside quotes too.
+pub(super) fn options_length(text: &str) -> Option<usize> {
+    let mut depth = 1_usize;
+    text.bytes().position(|byte| {
+        depth = depth + usize::from(byte == b'{') - usize::from(byte == b'}');
+        depth == 0
+    })
+}
+
 struct Parser<'a> {
     rest: Text<'a>,
     problems: Vec<Diagnostic>,
@@ -114,18 +123,13 @@ impl<'a> Parser<'a> {
         elements
     }
 
-    /// The text between braces, if any follow. MLIR counts braces inside quotes too.
+    /// The text between braces, if any follow.
     fn options(&mut self) -> Option<Text<'a>> {
         if !self.at('{') {
             return None;
         }
         let opener = self.bump();
-        let mut depth = 1_usize;
-        let end = self.rest.str.bytes().position(|byte| {
-            depth = depth + usize::from(byte == b'{') - usize::from(byte == b'}');
-            depth == 0
-        });
-        let Some(end) = end else {
+        let Some(end) = options_length(self.rest.str) else {
             self.error(opener, "this `{` is never closed");
             self.give_up();
             return None;

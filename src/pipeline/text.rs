@@ -7,6 +7,9 @@ use crate::base::Span;
 /// Stands for text that cannot be known, such as a lit substitution. What holds one is not judged.
 pub(crate) const HOLE: char = '\0';
 
+/// Marks the cursor in a text, so that it can be found again after substitution and unquoting.
+pub(crate) const CURSOR: char = '\u{1}';
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Text<'a> {
     pub(crate) str: &'a str,
@@ -49,6 +52,13 @@ impl<'a> Text<'a> {
     pub(crate) fn split_once(self, separator: char) -> Option<(Self, Self)> {
         let at = self.str.find(separator)?;
         Some((self.take(at), self.skip(at + separator.len_utf8())))
+    }
+
+    pub(crate) fn split(self, separator: char) -> impl Iterator<Item = Self> {
+        self.str.split(separator).scan(self.start, move |next, str| {
+            let start = std::mem::replace(next, *next + str.len() + separator.len_utf8());
+            Some(Self { str, start })
+        })
     }
 
     pub(crate) fn trim_start(self) -> Self {

@@ -6,10 +6,8 @@ use super::checks::{
 };
 use super::options::{self, Setting};
 use super::{Checker, NESTING_LIMIT, Named, Text, numbers};
-use crate::base::{Diagnostic, Severity, suggest};
+use crate::base::{Check, Diagnostic, Severity, suggest};
 use crate::registry::pass::{PassDef, PassOption, Shape, ValueType};
-
-const BOOLS: [&str; 9] = ["", "true", "True", "TRUE", "1", "false", "False", "FALSE", "0"];
 
 impl Checker<'_> {
     pub(super) fn options(&mut self, pass: &PassDef, text: Text, place: Place) {
@@ -37,7 +35,7 @@ impl Checker<'_> {
                         self.value(pass, option, element, place);
                     }
                 }
-                None if matches!(option.value, ValueType::Bool | ValueType::Unknown) => {}
+                None if option.value.may_be_left_out() => {}
                 None => {
                     let message = format!("`{key}` needs a value, as in `{key}=...`");
                     self.report(Diagnostic::new(&INVALID_OPTION_VALUE, key.span(), message));
@@ -90,26 +88,19 @@ impl Checker<'_> {
     }
 
     fn value(&mut self, pass: &PassDef, option: &PassOption, value: Text, place: Place) {
+        if let Some(mut problem) =
+            mismatch(&INVALID_OPTION_VALUE, &option.name, &option.value, value)
+        {
+            let mut parts = value.str.split([',', '=', '\t', '\n']);
+            if problem.fix.is_none() && parts.any(|part| pass.option(part.trim()).is_some()) {
+                problem.message.push_str("; only spaces separate options");
+            }
+            return match option.value {
+                ValueType::Enum(_) => self.report_against(pass, problem),
+                _ => self.report(problem),
+            };
+        }
         match &option.value {
-            ValueType::String | ValueType::Unknown => {}
-            ValueType::Bool if BOOLS.contains(&value.str) => {}
-            ValueType::Bool => {
-                let problem = invalid(pass, option, value, "`true` or `false`");
-                self.report(problem.suggest(value.str, ["true", "false"]));
-            }
-            ValueType::Signed(_) | ValueType::Unsigned(_) => {
-                if let Some(expected) = unmet_integer(&option.value, value.str) {
-                    self.report(invalid(pass, option, value, &expected));
-                }
-            }
-            ValueType::Float if numbers::is_float(value.str) => {}
-            ValueType::Float => self.report(invalid(pass, option, value, "a number")),
-            ValueType::Enum(cases) if cases.iter().any(|case| case == value.str) => {}
-            ValueType::Enum(cases) => {
-                let expected = alternatives(cases.iter().map(String::as_str));
-                let problem = invalid(pass, option, value, &expected);
-                self.report_against(pass, problem.suggest(value.str, cases));
-            }
             _ if place.depth >= NESTING_LIMIT => {}
             ValueType::Pipeline => self.anchored(value, place.unknown()),
             ValueType::Passes => self.unanchored(value, place.same_op()),
@@ -118,7 +109,37 @@ impl Checker<'_> {
                 self.unanchored(value, place.unknown());
                 self.ceiling = ceiling;
             }
+            _ => {}
         }
+    }
+}
+
+/// Explains why `value` is not of the type of the option or flag `name`. Pipelines are not judged.
+pub(super) fn mismatch(
+    check: &'static Check,
+    name: &str,
+    value_type: &ValueType,
+    value: Text,
+) -> Option<Diagnostic> {
+    let expected = match value_type {
+        ValueType::Bool if bool_value(value.str).is_none() => "`true` or `false`".to_owned(),
+        ValueType::Decimal if !numbers::is_decimal(value.str) => "a decimal integer".to_owned(),
+        ValueType::Float if !numbers::is_float(value.str) => "a number".to_owned(),
+        ValueType::Enum(cases) if cases.iter().all(|case| case != value.str) => {
+            alternatives(value_type.keywords().into_iter())
+        }
+        _ => unmet_integer(value_type, value.str)?,
+    };
+    let found = if value.is_empty() { "an empty value".to_owned() } else { format!("`{value}`") };
+    let message = format!("`{name}` takes {expected}, not {found}");
+    Some(Diagnostic::new(check, value.span(), message).suggest(value.str, value_type.keywords()))
+}
+
+pub(crate) fn bool_value(text: &str) -> Option<bool> {
+    match text {
+        "" | "true" | "True" | "TRUE" | "1" => Some(true),
+        "false" | "False" | "FALSE" | "0" => Some(false),
+        _ => None,
     }
 }
 
@@ -129,15 +150,6 @@ fn unmet_integer(value_type: &ValueType, text: &str) -> Option<String> {
     let allows_sign = *range.start() < 0 || !text.starts_with('-');
     let fits = range.contains(&number) && allows_sign;
     (!fits).then(|| format!("an integer from {} to {}", range.start(), range.end()))
-}
-
-fn invalid(pass: &PassDef, option: &PassOption, value: Text, expected: &str) -> Diagnostic {
-    let found = if value.is_empty() { "an empty value".to_owned() } else { format!("`{value}`") };
-    let mut message = format!("`{}` takes {expected}, not {found}", option.name);
-    if value.str.split([',', '=', '\t', '\n']).any(|part| pass.option(part.trim()).is_some()) {
-        message.push_str("; only spaces separate options");
-    }
-    Diagnostic::new(&INVALID_OPTION_VALUE, value.span(), message)
 }
 
 fn alternatives<'n>(names: impl Iterator<Item = &'n str>) -> String {

@@ -141,7 +141,8 @@ impl Registry {
             passes.extend(self.project.anchored_passes(ops.clone()));
             let files = self.cpp.as_ref().map(|cpp| cpp.files()).unwrap_or_default();
             passes.extend(pass::link(&files, &passes, &|class| op_of_class(class, ops.clone())));
-            Passes::new(passes, snapshot::tool_facts())
+            let is_other_release = matches!(self.upstream, Upstream::Evaluated(_));
+            Passes::new(passes, snapshot::tool_facts()).with_assumed_tool(is_other_release)
         })
     }
 }

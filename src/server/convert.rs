@@ -4,7 +4,7 @@ use tower_lsp_server::ls_types::{self as lsp, MarkupKind, OneOf, PositionEncodin
 
 use super::positions::{Encoding, Positions};
 use super::session::Abilities;
-use crate::ide::{Hover, Symbol, SymbolKind};
+use crate::ide::{Hover, Page, Symbol, SymbolKind};
 use crate::{mlir, tablegen};
 
 pub fn abilities(client: &lsp::ClientCapabilities) -> Abilities {
@@ -12,11 +12,14 @@ pub fn abilities(client: &lsp::ClientCapabilities) -> Abilities {
     let encodings = client.general.as_ref().and_then(|it| it.position_encodings.as_ref());
     let has_utf8 = encodings.is_some_and(|it| it.contains(&PositionEncodingKind::UTF8));
     let formats = text.and_then(|it| it.hover.as_ref()?.content_format.as_ref());
+    let item = text.and_then(|it| it.completion.as_ref()?.completion_item.as_ref());
+    let item_formats = item.and_then(|it| it.documentation_format.as_ref());
     let outline = text.and_then(|it| it.document_symbol.as_ref());
     let watching = client.workspace.as_ref().and_then(|it| it.did_change_watched_files);
     Abilities {
         encoding: if has_utf8 { Encoding::Utf8 } else { Encoding::Utf16 },
         markdown: formats.is_some_and(|it| it.contains(&MarkupKind::Markdown)),
+        markdown_in_completion: item_formats.is_some_and(|it| it.contains(&MarkupKind::Markdown)),
         nested_outline: outline
             .is_some_and(|it| it.hierarchical_document_symbol_support == Some(true)),
         watching: watching.is_some_and(|it| it.dynamic_registration == Some(true)),
@@ -40,6 +43,7 @@ pub fn capabilities(encoding: Encoding) -> lsp::ServerCapabilities {
             Encoding::Utf16 => PositionEncodingKind::UTF16,
         }),
         text_document_sync: Some(sync.into()),
+        completion_provider: Some(super::completion::options()),
         hover_provider: Some(true.into()),
         definition_provider: Some(OneOf::Left(true)),
         references_provider: Some(OneOf::Left(true)),
@@ -63,12 +67,16 @@ pub fn capabilities(encoding: Encoding) -> lsp::ServerCapabilities {
 }
 
 pub fn hover(Hover { span, page }: Hover, positions: Positions, markdown: bool) -> lsp::Hover {
+    let contents = lsp::HoverContents::Markup(markup(&page, markdown));
+    lsp::Hover { contents, range: Some(positions.range(span)) }
+}
+
+pub fn markup(page: &Page, markdown: bool) -> lsp::MarkupContent {
     let (kind, value) = match markdown {
         true => (MarkupKind::Markdown, page.markdown()),
         false => (MarkupKind::PlainText, page.plain_text()),
     };
-    let contents = lsp::HoverContents::Markup(lsp::MarkupContent { kind, value });
-    lsp::Hover { contents, range: Some(positions.range(span)) }
+    lsp::MarkupContent { kind, value }
 }
 
 #[expect(deprecated, reason = "the field `deprecated` has to be given")]

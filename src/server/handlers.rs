@@ -11,7 +11,7 @@ use tower_lsp_server::{Client, LanguageServer};
 
 use super::output::Output;
 use super::session::Session;
-use super::{actions, convert, uri};
+use super::{actions, completion, convert, uri};
 use crate::base::Cancel;
 use crate::ide::{self, Snapshot};
 use crate::workspace::{CONFIG_FILE, CPP_EXTENSIONS, FileKind, Workspace, is_cpp};
@@ -139,6 +139,25 @@ impl LanguageServer for Handlers {
         let lsp::WorkspaceFoldersChangeEvent { added, removed } = params.event;
         self.session.workspace.change_folders(paths(&added), &paths(&removed));
         self.session.disk_changed();
+    }
+
+    async fn completion(
+        &self,
+        params: lsp::CompletionParams,
+    ) -> Result<Option<lsp::CompletionResponse>> {
+        let at = params.text_document_position;
+        self.answer(at.text_document.uri, move |session, snapshot, _| {
+            let positions = session.positions(&snapshot.text);
+            let found = ide::completions(snapshot, positions.offset(at.position))?;
+            Some(completion::list(found, positions).into())
+        })
+        .await
+    }
+
+    async fn completion_resolve(&self, item: lsp::CompletionItem) -> Result<lsp::CompletionItem> {
+        let session = self.session.clone();
+        let job = tokio::task::spawn_blocking(move || completion::resolve(&session, item));
+        job.await.map_err(|_| Error::internal_error())
     }
 
     async fn hover(&self, params: lsp::HoverParams) -> Result<Option<lsp::Hover>> {

@@ -3,6 +3,7 @@
 //! One thread reads messages, one applies them in order, and analyses and requests run on others.
 
 mod actions;
+mod completion;
 mod convert;
 mod dispatch;
 mod document;

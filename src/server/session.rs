@@ -32,6 +32,7 @@ pub struct Session {
 pub struct Abilities {
     pub encoding: Encoding,
     pub markdown: bool,
+    pub markdown_in_completion: bool,
     pub nested_outline: bool,
     pub watching: bool,
 }

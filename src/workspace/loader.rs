@@ -122,5 +122,10 @@ impl Loader {
 }
 
 pub fn pipeline_environment(registry: &Registry) -> Environment<'_> {
-    Environment { passes: registry.passes(), ops: registry, assumed: registry.are_passes_assumed() }
+    Environment {
+        passes: registry.passes(),
+        ops: registry,
+        assumed: registry.are_passes_assumed(),
+        input: None,
+    }
 }

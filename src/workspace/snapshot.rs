@@ -15,7 +15,10 @@ impl Workspace {
         let installation = self.installation().context("no MLIR was found; give `--mlir DIR`")?;
         let release = installation.release.as_deref().context("the MLIR states no release")?;
         let opt = installation.include.with_file_name("bin").join("mlir-opt");
-        let tool = ToolFacts::parse(&run(&opt, "--help-hidden")?, &run(&opt, "--list-passes")?);
+        let mut tool = ToolFacts::parse(&run(&opt, "--help-hidden")?, &run(&opt, "--list-passes")?);
+        let probe = Command::new(&opt).args(tool.list_probe()).output();
+        let probe = probe.with_context(|| format!("cannot run `{}`", opt.display()))?;
+        tool.mark_lists(&String::from_utf8_lossy(&probe.stderr));
         let roots = self.upstream_roots(installation).into_iter().map(|root| {
             let name = root.path.strip_prefix(&installation.include).unwrap_or(&root.path);
             (name.to_string_lossy().replace('\\', "/"), root.definitions.clone())

@@ -4,6 +4,7 @@
 mod check;
 mod client;
 mod commands;
+mod completion;
 mod dialects;
 mod features;
 mod fixes;

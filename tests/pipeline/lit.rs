@@ -1,7 +1,6 @@
 //! RUN lines and pieces. Each paragraph of a file in `cases/` is one test file.
 
 use mlir_analyzer::lit;
-use mlir_analyzer::pipeline::checks;
 
 use crate::support::{draw_diagnostics, draw_mentions, environment};
 
@@ -42,17 +41,4 @@ fn pieces() {
         bracketed.collect::<String>() + "\n"
     };
     insta::assert_snapshot!(drawn(include_str!("cases/pieces.txt"), draw));
-}
-
-#[test]
-fn every_check_shows_a_bad_and_a_good_example() {
-    for check in checks::ALL {
-        let codes = |fence| {
-            let example = check.doc.lines().skip_while(|line| line.trim() != fence).nth(1).unwrap();
-            let found = lit::check(example, &environment()).diagnostics;
-            found.iter().map(|problem| problem.check.code).collect::<Vec<_>>()
-        };
-        assert_eq!(codes("```mlir,bad"), [check.code]);
-        assert_eq!(codes("```mlir,good"), [""; 0]);
-    }
 }

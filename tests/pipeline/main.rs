@@ -2,6 +2,7 @@
 
 mod annotations;
 mod cpp;
+mod in_ir;
 mod lit;
 mod pipelines;
 mod registry;

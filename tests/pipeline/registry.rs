@@ -12,7 +12,8 @@ fn from_records() {
 #[test]
 fn from_help() {
     let ToolFacts { passes, flags } = tool_facts();
-    insta::assert_snapshot!(format!("{}\n{flags:#?}", described(&passes)));
+    let flags: Vec<_> = flags.iter().map(|(name, flag)| format!("{name}: {flag:?}")).collect();
+    insta::assert_snapshot!(format!("{}\n{}", described(&passes), flags.join("\n")));
 }
 
 #[test]

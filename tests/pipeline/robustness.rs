@@ -9,7 +9,7 @@ use proptest::test_runner::{Config, RngSeed};
 use crate::support::environment;
 
 /// Separated by `~`.
-const FRAGMENTS: &str = "(~)~{~}~,~=~ ~\"~'~[~\\~\n~\r\n~é~\0~-~0x~1~%~%{a}~%if ~%{~%}~$~`~|~>~cse~\
+const FRAGMENTS: &str = "(~)~{~}~,~=~ ~\"~'~[~\\~\n~\r\n~é~\0~-~0x~1~%~%{a}~%if ~%if a %{~%else %{~%{~%}~$~`~|~>~cse~\
     builtin.module(~func.func(~canonicalize{~skip=~level=~inline{op-pipelines=~Passes:~\
     composite-fixed-point-pass{pipeline=~\n// RUN: mlir-opt ~ \\\n// RUN:~ -p ~ --canonicalize=~\
     \n// DEFINE: %{a} =~\n// REDEFINE: %{a} =~ \\\n// DEFINE:~ --split-input-file=~// -----";
@@ -50,6 +50,9 @@ proptest! {
         let quoted = format!("DEFINE: %{{a}} = é,cse\nRUN: mlir-opt -p '{soup}'");
         for text in [quoted, format!("RUN: mlir-opt -{soup}"), soup] {
             assert_spans_are_in(&text, &lit::check(&text, &environment()));
+            for (offset, _) in text.char_indices().step_by(3) {
+                lit::prefix(&text, offset as u32, environment().passes);
+            }
             let pieces = lit::pieces(&text);
             prop_assert!(pieces.is_sorted());
             prop_assert!(pieces.iter().all(|piece| text.get(piece.range()).is_some()));
@@ -81,4 +84,13 @@ fn definitions_that_double_the_text_are_cut_short() {
     }
     text += "RUN: mlir-opt %{a100}";
     assert_eq!(lit::check(&text, &environment()).diagnostics, []);
+}
+
+#[test]
+fn many_conditions_on_a_line_are_cut_short() {
+    let conditions: String = (0..2000).map(|it| format!("%if a{it} %{{ --cse %}} ")).collect();
+    let nested = "%if a %{ ".repeat(2000) + &"%} ".repeat(2000);
+    for text in [conditions, nested] {
+        assert_eq!(lit::check(&format!("RUN: mlir-opt {text}"), &environment()).diagnostics, []);
+    }
 }

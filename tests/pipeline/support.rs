@@ -10,7 +10,7 @@ use mlir_analyzer::tablegen::{self, Includes, ParseCache, Request, Source};
 
 pub fn environment() -> Environment<'static> {
     static PASSES: LazyLock<Passes> = LazyLock::new(|| Passes::new(definitions(), tool_facts()));
-    Environment { passes: &PASSES, ops: &FewOps, assumed: false }
+    Environment { passes: &PASSES, ops: &FewOps, assumed: false, input: None }
 }
 
 pub fn definitions() -> Vec<PassDef> {
@@ -38,7 +38,11 @@ pub fn op_of_class(class: &str) -> Option<String> {
 
 pub fn tool_facts() -> ToolFacts {
     let help = include_str!("fixtures/help-hidden.txt");
-    ToolFacts::parse(help, include_str!("fixtures/list-passes.txt"))
+    let mut facts = ToolFacts::parse(help, include_str!("fixtures/list-passes.txt"));
+    assert_eq!(facts.list_probe(), ["--jobs=1,1", "--sizes=1,1", "--verify-diagnostics=all,all"]);
+    facts
+        .mark_lists("opt: for the --jobs option: no\nopt: for the --verify-diagnostics option: no");
+    facts
 }
 
 pub fn described(passes: &[PassDef]) -> String {

@@ -6,9 +6,8 @@ use super::pattern::{self, Occurrence};
 use crate::base::Span;
 use crate::lit::Script;
 use crate::lit::inputs::{Input, THIS_FILE, path_endings};
-use crate::lit::mapped::Mapped;
 use crate::lit::shell::{self, Command};
-use crate::pipeline::{HOLE, Text};
+use crate::pipeline::{HOLE, Mapped, Text};
 
 /// Each run and each prefix costs a pass over the directives or the file.
 const MOST_RUNS: usize = 256;

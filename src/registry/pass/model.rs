@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::registry::Docs;
+use crate::registry::{Docs, is_default};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -110,6 +110,8 @@ pub enum ValueType {
     Signed(u8),
     /// An unsigned integer of this many bits.
     Unsigned(u8),
+    /// An integer that is read in base ten, whatever it starts with.
+    Decimal,
     Float,
     Enum(Vec<String>),
     String,
@@ -124,6 +126,22 @@ pub enum ValueType {
 }
 
 impl ValueType {
+    /// The words that name its values, if it has only those.
+    pub fn keywords(&self) -> Vec<&str> {
+        match self {
+            Self::Bool => vec!["true", "false"],
+            Self::Enum(cases) => {
+                cases.iter().map(String::as_str).filter(|it| !it.is_empty()).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether an option of this type may stand without `=`.
+    pub fn may_be_left_out(&self) -> bool {
+        matches!(self, Self::Bool | Self::Unknown)
+    }
+
     /// The values of an integer type.
     pub fn range(&self) -> Option<std::ops::RangeInclusive<i128>> {
         let count = |bits: u8| 1_i128 << bits.min(64);
@@ -141,16 +159,13 @@ impl std::fmt::Display for ValueType {
             Self::Bool => f.write_str("bool"),
             Self::Signed(bits) => write!(f, "int{bits}"),
             Self::Unsigned(bits) => write!(f, "uint{bits}"),
+            Self::Decimal => f.write_str("integer"),
             Self::Float => f.write_str("float"),
-            Self::Enum(cases) => f.write_str(&cases.join(" | ")),
+            Self::Enum(_) => f.write_str(&self.keywords().join(" | ")),
             Self::String => f.write_str("string"),
             Self::Pipeline => f.write_str("pipeline"),
             Self::Passes | Self::UncheckedPasses => f.write_str("passes"),
             Self::Unknown => f.write_str("value"),
         }
     }
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }

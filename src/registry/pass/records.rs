@@ -1,6 +1,11 @@
 //! Reads passes from the records of a `Passes.td`.
 
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
 use super::{PassDef, PassKind, PassOption, Shape, cpp};
+use crate::base::{Location, Span};
 use crate::registry::Docs;
 use crate::tablegen::{Evaluation, Record};
 
@@ -12,7 +17,40 @@ pub fn from_records(
     op_of_class: &dyn Fn(&str) -> Option<String>,
 ) -> Vec<PassDef> {
     let records = evaluation.defs().filter(|record| record.is_a("PassBase"));
-    records.map(|record| pass(record, op_of_class)).filter(|pass| !pass.name.is_empty()).collect()
+    let mut passes: Vec<_> = records.map(|record| pass(record, op_of_class)).collect();
+    passes.retain(|pass| !pass.name.is_empty());
+    locate_options(&mut passes, evaluation);
+    passes
+}
+
+/// Equal options of two passes are one record, whose place is in the first. So each option is moved
+/// to its name, if that is written between its pass and the next.
+fn locate_options(passes: &mut [PassDef], evaluation: &Evaluation) {
+    let places = passes.iter().filter_map(|pass| pass.docs.location.clone());
+    let starts: BTreeSet<_> = places.map(|it| (it.path, it.span.start)).collect();
+    let texts: FxHashMap<_, _> = evaluation.sources().map(|it| (&it.path, &it.text)).collect();
+    for PassDef { docs, options, .. } in passes {
+        let Some(Location { path, span }) = &docs.location else { continue };
+        let Some(text) = texts.get(path) else { continue };
+        let next = starts.range((path.clone(), span.end)..).next().filter(|next| next.0 == *path);
+        let def = text.get(span.end as usize..next.map_or(text.len(), |next| next.1 as usize));
+        for option in options {
+            if let Some(name) = def.and_then(|def| argument_span(def, &option.name)) {
+                let span = name.shifted(span.end);
+                option.docs.location = Some(Location { path: path.clone(), span });
+            }
+        }
+    }
+}
+
+/// Where `name` stands in `Option<"variable", "name", ...>`.
+fn argument_span(def: &str, name: &str) -> Option<Span> {
+    def.match_indices("Option<").find_map(|(at, _)| {
+        let (_, rest) = def[at..].split_once(',')?;
+        let rest = rest.trim_start().strip_prefix('"')?;
+        let start = def.len() - rest.len();
+        rest.strip_prefix(name)?.starts_with('"').then(|| (start..start + name.len()).into())
+    })
 }
 
 fn pass(record: Record, op_of_class: &dyn Fn(&str) -> Option<String>) -> PassDef {

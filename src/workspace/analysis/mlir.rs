@@ -3,19 +3,21 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Analysis, Content, Refusal, admit};
+use super::{Analysis, Content, Refusal, admit, pipelines};
 use crate::base::{Cancel, Span, lines_around};
 use crate::lit::{Annotations, Script};
-use crate::mlir::{Change, Document, Language};
+use crate::mlir::{Change, Document, Language, PipelineSites};
 use crate::pipeline;
+use crate::workspace::Workspace;
 use crate::workspace::disk::BYTE_ORDER_MARK;
 use crate::workspace::severity::Comments;
-use crate::workspace::{Workspace, pipeline_environment};
 
 pub struct MlirFile {
     pub language: Arc<Language>,
     pub document: Document,
-    pub run_lines: pipeline::Analysis,
+    /// Those in the RUN lines, and then those in the IR.
+    pub pipelines: pipeline::Analysis,
+    pub pipeline_sites: PipelineSites,
     /// It has no RUN line, split marker, expectation or severity comment, like most large files.
     is_plain: bool,
 }
@@ -46,15 +48,26 @@ impl Workspace {
             first.start = (BYTE_ORDER_MARK.len() as u32).clamp(first.start, first.end);
         }
 
+        let pipeline_sites = match previous {
+            Some((file, change)) => file.pipeline_sites.after(change, text),
+            None => PipelineSites::find(text),
+        };
+
         let previous = previous.map(|(file, change)| (&file.document, change));
         let document = Document::new(language, text, &pieces, previous, cancel)?;
-        let run_lines =
-            script.map(|script| script.check(&pipeline_environment(language.registry())));
-        let run_lines = run_lines.unwrap_or_default();
-        let mut diagnostics = document.diagnostics().to_vec();
+        let [mut pipelines, embedded] = pipelines::check(
+            text,
+            script.as_ref(),
+            &pipeline_sites,
+            &document,
+            language.registry(),
+        );
+        let mut diagnostics = [document.diagnostics(), &embedded.diagnostics].concat();
         annotations.expectations.excuse(text, &pieces, &mut diagnostics);
-        diagnostics.extend_from_slice(&run_lines.diagnostics);
-        let file = MlirFile { language: language.clone(), document, run_lines, is_plain };
+        diagnostics.extend_from_slice(&pipelines.diagnostics);
+        pipelines.extend(embedded);
+        let language = language.clone();
+        let file = MlirFile { language, document, pipelines, pipeline_sites, is_plain };
         Ok(self.analysis(path, Content::Mlir(file), diagnostics, &comments, annotations))
     }
 }

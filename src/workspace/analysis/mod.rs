@@ -2,6 +2,7 @@
 
 mod mlir;
 mod pdll;
+mod pipelines;
 mod tablegen;
 
 use std::path::Path;

@@ -2,49 +2,60 @@
 
 use std::ops::Range;
 
+use super::HOLE;
 use crate::base::{Diagnostic, Span};
-use crate::pipeline::HOLE;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Mapped {
+pub(crate) struct Mapped {
     text: String,
     /// The offset in the file of each byte of `text`.
     origins: Vec<u32>,
+    /// Where the text is in the file while it is empty.
+    start: u32,
 }
 
 impl Mapped {
-    pub(super) fn as_str(&self) -> &str {
+    pub(crate) fn empty_at(start: u32) -> Self {
+        Self { start, ..Self::default() }
+    }
+
+    /// An empty text that stands where the byte at `at` does.
+    pub(crate) fn empty_part(&self, at: usize) -> Self {
+        Self::empty_at(self.origins[at])
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
         &self.text
     }
 
-    pub(super) fn push_source(&mut self, file: &str, range: Range<usize>) {
+    pub(crate) fn push_source(&mut self, file: &str, range: Range<usize>) {
         self.text.push_str(&file[range.clone()]);
         self.origins.extend(range.map(|offset| offset as u32));
     }
 
-    pub(super) fn push_part(&mut self, other: &Self, range: Range<usize>) {
+    pub(crate) fn push_part(&mut self, other: &Self, range: Range<usize>) {
         self.text.push_str(&other.text[range.clone()]);
         self.origins.extend_from_slice(&other.origins[range]);
     }
 
     /// Appends a hole for the unknown text that starts at `at` in `other`.
-    pub(super) fn push_hole(&mut self, other: &Self, at: usize) {
-        self.text.push(HOLE);
-        self.origins.push(other.origins[at]);
+    pub(crate) fn push_hole(&mut self, other: &Self, at: usize) {
+        self.push_made(HOLE, other.origins[at]);
     }
 
-    /// Appends a space that stands for the line break at `offset` in the file.
-    pub(super) fn push_space(&mut self, offset: usize) {
-        self.text.push(' ');
-        self.origins.push(offset as u32);
+    /// Appends an ASCII character that stands for other text, at `offset` in the file.
+    pub(crate) fn push_made(&mut self, character: char, offset: u32) {
+        debug_assert!(character.is_ascii());
+        self.text.push(character);
+        self.origins.push(offset);
     }
 
     /// Where a span of this text was written in `file`.
-    pub(super) fn locate(&self, span: Span, file: &str) -> Span {
+    pub(crate) fn locate(&self, span: Span, file: &str) -> Span {
         let located = match self.origins.get(span.range()).unwrap_or_default() {
             [] => match self.origins.get(span.start as usize) {
                 Some(&origin) => Span::at(origin),
-                None => Span::at(self.origins.last().map_or(0, |last| last + 1)),
+                None => Span::at(self.origins.last().map_or(self.start, |last| last + 1)),
             },
             // Substitution can bring together text from anywhere, in any order.
             origins @ [first, ..] => {
@@ -57,7 +68,7 @@ impl Mapped {
     }
 
     /// Moves a finding into `file`. Its fix is dropped unless it replaces text written in one piece.
-    pub(super) fn relocate(&self, mut problem: Diagnostic, file: &str) -> Diagnostic {
+    pub(crate) fn relocate(&self, mut problem: Diagnostic, file: &str) -> Diagnostic {
         let is_verbatim = |span: Span| {
             let written = file.get(self.locate(span, file).range());
             written == self.text.get(span.range())

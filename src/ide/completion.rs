@@ -1,0 +1,152 @@
+//! Completion of passes, anchors, flags, options and their values.
+
+use super::{Catalog, Page, Snapshot, signature};
+use crate::base::Span;
+use crate::pipeline::{ANY, Expected, MODULE, Named, Ops, Prefix};
+use crate::registry::Registry;
+use crate::registry::pass::{Anchor, FlagDef, FlagValue, PassDef, ValueType};
+use crate::workspace::{Content, MlirFile, Workspace};
+use crate::{lit, mlir};
+
+/// How far back the start of a pipeline in the IR may lie.
+const LONGEST_EMBEDDED: u32 = 1 << 18;
+/// How much of a flag of LLVM's back ends must be typed. There are thousands.
+const SHORTEST_OTHER_FLAG: usize = 3;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Completions {
+    /// What has been typed of the word, which each item replaces.
+    pub span: Span,
+    /// The likeliest kind first.
+    pub items: Vec<Completion>,
+    /// Typing more may bring further items.
+    pub is_incomplete: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Completion {
+    pub label: String,
+    pub text: String,
+    pub detail: String,
+    /// `None` for a value, and for `any`.
+    pub named: Option<Named>,
+}
+
+pub fn completions(snapshot: &Snapshot, offset: u32) -> Option<Completions> {
+    let Content::Mlir(file) = &snapshot.analysis.content else { return None };
+    let Prefix { typed, expected, needs_quotes } = prefix(snapshot, file, offset)?;
+    let span = Span::new(offset.checked_sub(typed.len() as u32)?, offset);
+    // Quotes or a substitution may have been part of the word.
+    snapshot.text.get_byte_slice(span.range()).filter(|written| *written == typed)?;
+
+    let mut items = items(&expected, &typed, file.language.registry());
+    if needs_quotes && expected != Expected::Value(ValueType::Bool) {
+        items.iter_mut().for_each(|item| item.text = format!("\"{}\"", item.label));
+    }
+    Some(Completions { span, items, is_incomplete: matches!(expected, Expected::Flag { .. }) })
+}
+
+/// Reading descriptions takes time, so they are asked for one at a time.
+pub fn completion_docs(workspace: &Workspace, named: &Named) -> Option<Page> {
+    Catalog { workspace, language: &workspace.language() }.describe_named(named)
+}
+
+fn prefix(snapshot: &Snapshot, file: &MlirFile, offset: u32) -> Option<Prefix> {
+    let (text, passes) = (&snapshot.text, || file.language.registry().passes());
+    let from_line_of = |start: u32| {
+        let line = text.try_line_to_byte(text.try_byte_to_line(start as usize).ok()?).ok()?;
+        let before = text.get_byte_slice(line..offset as usize)?;
+        (before.len_bytes() <= LONGEST_EMBEDDED as usize).then(|| String::from(before))
+    };
+    let line = from_line_of(offset)?;
+    if line.contains("RUN:") || line.contains("DEFINE:") {
+        return lit::prefix(&String::from(text), offset, passes());
+    }
+    mlir::pipeline_prefix(&from_line_of(file.pipeline_sites.last_before(offset)?)?, passes())
+}
+
+fn items(expected: &Expected, typed: &str, registry: &Registry) -> Vec<Completion> {
+    let passes = registry.passes();
+    match expected {
+        Expected::Anchor { is_top: true } => vec![anchor(MODULE), anchor(ANY)],
+        Expected::Anchor { is_top: false } => anchors(registry).collect(),
+        Expected::Element { op } => {
+            let placed = passes.iter().filter_map(|def| placed(def, op.as_deref(), registry));
+            placed.chain(anchors(registry)).collect()
+        }
+        Expected::Pass => passes.iter().map(pass).collect(),
+        Expected::Flag { has_dashes } => {
+            let is_offered = |name: &&str| {
+                FlagDef::is_mlirs(name)
+                    || (typed.len() >= SHORTEST_OTHER_FLAG && name.starts_with(typed))
+            };
+            let flags = passes.flag_names().filter(is_offered);
+            let flags = flags.filter_map(|name| Some(flag(name, passes.flag(name)?)));
+            let dashes = if *has_dashes { "" } else { "--" };
+            let items = passes.iter().map(pass).chain(flags);
+            items.map(|it| Completion { text: format!("{dashes}{}", it.text), ..it }).collect()
+        }
+        Expected::Option { pass, given } => {
+            let options = passes.get(pass).into_iter().flat_map(|def| &def.options);
+            let items = options.filter(|it| !given.contains(&it.name)).map(|option| {
+                let named = Named::Option { pass: pass.clone(), option: option.name.clone() };
+                Completion::new(named, signature::option_type(option))
+                    .followed_by(if option.value == ValueType::Bool { "" } else { "=" })
+            });
+            items.collect()
+        }
+        Expected::Value(value) => value.keywords().into_iter().map(Completion::word).collect(),
+    }
+}
+
+/// A pass for another op comes with its anchor under a module, and is left out elsewhere.
+fn placed(def: &PassDef, op: Option<&str>, registry: &Registry) -> Option<Completion> {
+    match (&def.anchor, op) {
+        (Anchor::Op(wanted), Some(op)) if wanted != op => (op == MODULE)
+            .then(|| Completion { text: format!("{wanted}({})", def.name), ..pass(def) }),
+        (Anchor::Interface(wanted), Some(op)) if registry.implements(op, wanted) == Some(false) => {
+            let function = "func.func";
+            let text = format!("{function}({})", def.name);
+            let suits = op == MODULE && registry.implements(function, wanted) == Some(true);
+            suits.then(|| Completion { text, ..pass(def) })
+        }
+        _ => Some(pass(def)),
+    }
+}
+
+fn pass(def: &PassDef) -> Completion {
+    let detail = signature::anchor(&def.anchor).map(|anchor| format!("on {anchor}"));
+    Completion::new(Named::Pass(def.name.clone()), detail.unwrap_or_default())
+}
+
+fn flag(name: &str, def: &FlagDef) -> Completion {
+    let needs_value = def.takes == FlagValue::Required && name.len() > 1;
+    Completion::new(Named::Flag(name.to_owned()), signature::flag_type(def))
+        .followed_by(if needs_value { "=" } else { "" })
+}
+
+fn anchors(registry: &Registry) -> impl Iterator<Item = Completion> {
+    let dialects = registry.dialect_names().filter_map(|name| registry.dialect(name));
+    let ops = dialects.flat_map(|dialect| &dialect.ops).map(|op| op.name.as_str());
+    ops.filter(|op| registry.is_isolated(op) == Some(true)).chain([ANY]).map(anchor)
+}
+
+fn anchor(op: &str) -> Completion {
+    let named = (op != ANY).then(|| Named::Anchor(op.to_owned()));
+    Completion { named, detail: "anchor".to_owned(), ..Completion::word(op) }
+}
+
+impl Completion {
+    fn word(word: &str) -> Self {
+        Self { label: word.to_owned(), text: word.to_owned(), detail: String::new(), named: None }
+    }
+
+    fn new(named: Named, detail: String) -> Self {
+        let word = Self::word(named.word());
+        Self { detail, named: Some(named), ..word }
+    }
+
+    fn followed_by(self, suffix: &str) -> Self {
+        Self { text: self.text + suffix, ..self }
+    }
+}
