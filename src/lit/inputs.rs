@@ -6,6 +6,7 @@ use super::Script;
 use super::comments::lines_with;
 use super::shell::Command;
 use crate::base::Span;
+use crate::pipeline::Mapped;
 
 /// What lit replaces by the path of the test.
 pub(super) const THIS_FILE: [&str; 2] = ["%s", "%/s"];
@@ -29,7 +30,7 @@ impl Script<'_> {
         let by_name: FxHashMap<_, _> =
             parts.iter().enumerate().filter_map(|(index, it)| Some((it.name?, index))).collect();
         for command in &self.commands {
-            let names = command.arguments().flat_map(path_endings);
+            let names = command.paths().flat_map(path_endings);
             for &index in names.filter_map(|name| by_name.get(name)) {
                 parts[index].commands.push(command);
             }
@@ -43,8 +44,13 @@ impl Script<'_> {
 }
 
 impl Command {
+    /// The words that may name its input.
+    fn paths(&self) -> impl Iterator<Item = &str> {
+        self.arguments().chain(self.input.as_ref().map(Mapped::as_str))
+    }
+
     fn names_the_test(&self) -> bool {
-        self.arguments().any(|word| THIS_FILE.contains(&word))
+        self.paths().any(|word| THIS_FILE.contains(&word))
     }
 }
 
@@ -65,7 +71,7 @@ impl<'a> Input<'a> {
     pub(super) fn readers(&self) -> Vec<&'a Command> {
         let mut readers = self.commands.clone();
         readers.retain(|command| command.is_compiler());
-        // If none names the test, it comes to them through a pipe or a redirection.
+        // If none names the test, it comes to them through a pipe.
         if self.name.is_none() && readers.iter().any(|command| command.names_the_test()) {
             readers.retain(|command| command.names_the_test());
         }

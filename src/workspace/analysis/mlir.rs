@@ -68,7 +68,7 @@ impl Workspace {
         pipelines.extend(embedded);
         let language = language.clone();
         let file = MlirFile { language, document, pipelines, pipeline_sites, is_plain };
-        Ok(self.analysis(path, Content::Mlir(file), diagnostics, &comments, annotations))
+        Ok(self.analysis(path, Content::Mlir(file.into()), diagnostics, &comments, annotations))
     }
 }
 

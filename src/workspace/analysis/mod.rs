@@ -28,7 +28,7 @@ pub struct Analysis {
 }
 
 pub enum Content {
-    Mlir(MlirFile),
+    Mlir(Box<MlirFile>),
     TableGen(Box<TableGenFile>),
     /// Only its comments are read.
     Pdll,
