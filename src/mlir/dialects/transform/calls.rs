@@ -3,7 +3,7 @@
 use super::attached::{self, CONSUMED, READ_ONLY, WITH_NAMED_SEQUENCE};
 use super::consumption::{self, is_marked};
 use super::handles::require_same_kinds;
-use crate::base::Span;
+use crate::base::{Diagnostic, Span};
 use crate::ir::{Attr, TypeList};
 use crate::mlir::checks;
 use crate::mlir::dialects::prelude::*;
@@ -55,7 +55,7 @@ fn named_sequence(op: Op<'_>) -> Option<()> {
         return Some(());
     }
     let message = format!("`{}` must end with `transform.yield`", op.name());
-    let error = crate::base::Diagnostic::new(&checks::TERMINATOR, op.span(), message);
+    let error = Diagnostic::new(&checks::TERMINATOR, op.span(), message);
     op.report(error.related(last.map_or(body?.span(), Op::span), "it ends here"))
 }
 
@@ -90,12 +90,15 @@ impl<'a> Callee<'a> {
             caller.fail_with(message, op.span(), "defined here")?;
         }
         let (inputs, results) = signature_of(op)?;
-        for index in 0..inputs.len() {
+        // One with no body reports this itself.
+        for index in (0..inputs.len()).filter(|_| op.regions().any(|body| !body.is_empty())) {
             if !is_marked(op, index, CONSUMED)? && !is_marked(op, index, READ_ONLY)? {
-                let message = format_args!(
-                    "needs `{name}` to mark argument #{index} as `{CONSUMED}` or `{READ_ONLY}`"
+                let message = format!(
+                    "`{name}` is run by another op, so it must mark argument #{index} as \
+                     `{CONSUMED}` or `{READ_ONLY}`"
                 );
-                caller.fail_with(message, op.span(), "defined here")?;
+                let error = Diagnostic::new(&checks::INVALID_OP, op.span(), message);
+                caller.report(error.related(caller.span(), "run here"))?;
             }
         }
         Some(Self { op, name, inputs, results })
