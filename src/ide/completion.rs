@@ -2,10 +2,10 @@
 
 use super::{Catalog, Page, Snapshot, signature};
 use crate::base::Span;
-use crate::pipeline::{ANY, Expected, MODULE, Named, Ops, Prefix};
+use crate::pipeline::{ANY, Environment, Expected, MODULE, Named, Ops, Prefix};
 use crate::registry::Registry;
 use crate::registry::pass::{Anchor, FlagDef, FlagValue, PassDef, ValueType};
-use crate::workspace::{Content, MlirFile, Workspace};
+use crate::workspace::{Content, MlirFile, Workspace, pipeline_environment};
 use crate::{lit, mlir};
 
 /// How far back the start of a pipeline in the IR may lie.
@@ -71,7 +71,8 @@ fn items(expected: &Expected, typed: &str, registry: &Registry) -> Vec<Completio
         Expected::Anchor { is_top: true } => vec![anchor(MODULE), anchor(ANY)],
         Expected::Anchor { is_top: false } => anchors(registry).collect(),
         Expected::Element { op } => {
-            let placed = passes.iter().filter_map(|def| placed(def, op.as_deref(), registry));
+            let env = pipeline_environment(registry);
+            let placed = passes.iter().filter_map(|def| placed(def, op.as_deref(), &env));
             placed.chain(anchors(registry)).collect()
         }
         Expected::Pass => passes.iter().map(pass).collect(),
@@ -100,18 +101,17 @@ fn items(expected: &Expected, typed: &str, registry: &Registry) -> Vec<Completio
 }
 
 /// A pass for another op comes with its anchor under a module, and is left out elsewhere.
-fn placed(def: &PassDef, op: Option<&str>, registry: &Registry) -> Option<Completion> {
-    match (&def.anchor, op) {
-        (Anchor::Op(wanted), Some(op)) if wanted != op => (op == MODULE)
-            .then(|| Completion { text: format!("{wanted}({})", def.name), ..pass(def) }),
-        (Anchor::Interface(wanted), Some(op)) if registry.implements(op, wanted) == Some(false) => {
-            let function = "func.func";
-            let text = format!("{function}({})", def.name);
-            let suits = op == MODULE && registry.implements(function, wanted) == Some(true);
-            suits.then(|| Completion { text, ..pass(def) })
-        }
-        _ => Some(pass(def)),
+fn placed(def: &PassDef, op: Option<&str>, env: &Environment) -> Option<Completion> {
+    let is_misplaced = op.is_some_and(|op| match &def.anchor {
+        Anchor::Op(wanted) => wanted != op,
+        Anchor::Interface(wanted) => env.ops.implements(op, wanted) == Some(false),
+        Anchor::Any | Anchor::Unknown => false,
+    });
+    if !is_misplaced {
+        return Some(pass(def));
     }
+    let wanted = env.op_for(&def.anchor).filter(|_| op == Some(MODULE))?;
+    Some(Completion { text: format!("{wanted}({})", def.name), ..pass(def) })
 }
 
 fn pass(def: &PassDef) -> Completion {

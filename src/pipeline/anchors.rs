@@ -1,9 +1,10 @@
 //! Checks anchors, and that each pass suits the op that it is nested on.
 
 use super::checks::{NON_ISOLATED_ANCHOR, UNKNOWN_ANCHOR, WRONG_ANCHOR, WRONG_TOP_LEVEL_OP};
+use super::environment::FUNCTION_INTERFACE;
 use super::syntax::Element;
 use super::{Checker, MODULE, Named, Text, Tool};
-use crate::base::{Diagnostic, Severity, suggest};
+use crate::base::{Diagnostic, Edit, Fix, Severity, Span, suggest};
 use crate::registry::pass::{Anchor, PassDef};
 
 pub(crate) const ANY: &str = "any";
@@ -20,6 +21,14 @@ pub(super) struct Place<'a> {
     /// MLIR verifies them before running anything, whether or not the input has such an op.
     is_verified: bool,
     pub(super) depth: usize,
+}
+
+/// The elements between one pair of parentheses.
+pub(super) struct List<'a> {
+    pub(super) elements: &'a [Element<'a>],
+    pub(super) place: Place<'a>,
+    /// The nested pipeline that holds them, and its own place. `None` for an outermost list.
+    pub(super) around: Option<(&'a Element<'a>, Place<'a>)>,
 }
 
 impl Place<'_> {
@@ -104,16 +113,35 @@ impl Checker<'_> {
         }
     }
 
-    /// Checks that a pass in pipeline text suits its place.
-    pub(super) fn placement(&mut self, pass: &PassDef, element: &Element, place: Place) {
-        let Some(mut problem) = self.misplacement(pass, element.name, place) else { return };
-        if let Anchor::Op(op) = &pass.anchor
-            && place.op == Some(MODULE)
-        {
-            let wrapped = format!("{op}({})", element.text.str);
-            problem = problem.fix(format!("Nest in `{op}`"), element.text.span(), wrapped);
-        }
+    /// Checks that the pass at `index` in a list suits its place.
+    pub(super) fn placement(&mut self, pass: &PassDef, list: &List, index: usize) {
+        let name = list.elements[index].name;
+        let Some(mut problem) = self.misplacement(pass, name, list.place) else { return };
+        problem.fix = self.renesting(pass, list, index);
         self.report_against(pass, problem);
+    }
+
+    /// A pass moves out of its anchor if it runs on the op outside, or if the anchor is a function,
+    /// which holds no other anchor. Otherwise it gets an anchor of its own.
+    fn renesting(&self, pass: &PassDef, list: &List, index: usize) -> Option<Fix> {
+        let wanted = self.env.op_for(&pass.anchor)?;
+        let written = list.elements[index].text;
+        let nested = format!("{wanted}({})", written.str);
+        let fix = |title, span, text| Some(Fix { title, edits: vec![Edit { span, text }] });
+        let is_function = self.env.ops.implements(list.place.op?, FUNCTION_INTERFACE) == Some(true);
+        let (around, moved) = match list.around {
+            Some((around, outer)) if outer.op == Some(wanted) => (around, written.str),
+            Some((around, outer)) if is_function && outer.op.is_some() => (around, &*nested),
+            _ if is_function => return None,
+            _ => return fix(format!("Nest in `{wanted}`"), written.span(), nested),
+        };
+        let before = list.elements[..index].last().map(|it| it.text.span().end);
+        let after = list.elements.get(index + 1).map(|it| it.text.span().start);
+        let whole = around.text.span();
+        let span = Span::new(before.unwrap_or(whole.start), after.unwrap_or(whole.end));
+        let closed = if before.is_some() { ")," } else { "" };
+        let reopened = after.map(|_| format!(",{}(", around.name.str)).unwrap_or_default();
+        fix(format!("Run on `{wanted}`"), span, format!("{closed}{moved}{reopened}"))
     }
 
     /// Checks a pass given as a flag. The tool nests one that names its op, and no other.

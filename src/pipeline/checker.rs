@@ -1,6 +1,6 @@
 //! Walks a pipeline and resolves its passes.
 
-use super::anchors::{ANY, Place};
+use super::anchors::{ANY, List, Place};
 use super::checks::{MISSING_ANCHOR, PIPELINE_SYNTAX, UNKNOWN_FLAG, UNKNOWN_PASS};
 use super::syntax::{self, Body, Element};
 use super::text::is_space;
@@ -108,15 +108,21 @@ impl<'a> Checker<'a> {
     }
 
     fn elements(&mut self, elements: &[Element], place: Place) {
-        for element in elements {
+        self.list(&List { elements, place, around: None });
+    }
+
+    fn list(&mut self, list: &List) {
+        let place = list.place;
+        for (index, element) in list.elements.iter().enumerate() {
             match &element.body {
-                Body::Nested(inner) => {
+                Body::Nested(elements) => {
+                    let around = Some((element, place));
                     let place = self.enter(element.name, place);
-                    self.elements(inner, place);
+                    self.list(&List { elements, place, around });
                 }
                 Body::Pass { options } => {
                     let Some(pass) = self.resolve(element.name) else { continue };
-                    self.placement(pass, element, place);
+                    self.placement(pass, list, index);
                     if let Some(options) = options {
                         self.options(pass, *options, place);
                     }

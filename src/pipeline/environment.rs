@@ -1,6 +1,6 @@
 //! What a pipeline is checked against.
 
-use crate::registry::pass::Passes;
+use crate::registry::pass::{Anchor, Passes};
 
 #[derive(Clone, Copy)]
 pub struct Environment<'a> {
@@ -13,6 +13,17 @@ pub struct Environment<'a> {
 }
 
 impl Environment<'_> {
+    /// The op to nest a pass on, if there is an obvious one.
+    pub(crate) fn op_for<'a>(&self, anchor: &'a Anchor) -> Option<&'a str> {
+        match anchor {
+            Anchor::Op(op) => Some(op),
+            Anchor::Interface(interface) => {
+                (self.ops.implements(FUNCTION, interface) == Some(true)).then_some(FUNCTION)
+            }
+            Anchor::Any | Anchor::Unknown => None,
+        }
+    }
+
     /// Flags are known only of the snapshot's `mlir-opt`.
     pub(crate) fn are_flags_assumed(&self) -> bool {
         self.assumed || self.passes.is_tool_assumed()
@@ -41,6 +52,8 @@ pub trait Ops {
 }
 
 pub(crate) const MODULE: &str = "builtin.module";
+const FUNCTION: &str = "func.func";
+pub(super) const FUNCTION_INTERFACE: &str = "FunctionOpInterface";
 
 /// The program that a pipeline is given to.
 #[derive(Clone, Copy, Debug)]

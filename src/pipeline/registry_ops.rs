@@ -1,6 +1,7 @@
 //! Answers a pipeline's questions about ops from the registry.
 
 use super::Ops;
+use super::environment::FUNCTION_INTERFACE;
 use crate::base::suggest;
 use crate::registry::{Registry, dialect_of};
 
@@ -18,7 +19,7 @@ impl Ops for Registry {
     fn implements(&self, op: &str, interface: &str) -> Option<bool> {
         // C++ can attach most interfaces to any op, but a function has to be declared as one.
         let declared = self.op(op)?.1.implements(interface);
-        (declared || interface == "FunctionOpInterface").then_some(declared)
+        (declared || interface == FUNCTION_INTERFACE).then_some(declared)
     }
 
     fn nearest(&self, op: &str) -> Option<String> {

@@ -68,7 +68,7 @@ impl Handlers {
         {
             self.session.disk_changed();
         } else if !cpp.is_empty() {
-            self.session.cpp_changed();
+            self.session.cpp_changed(&cpp);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What lasts from `initialize` to `exit`: the workspace and the open documents.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
@@ -100,8 +100,8 @@ impl Session {
         self.check_all();
     }
 
-    pub fn cpp_changed(self: &Arc<Self>) {
-        if self.workspace.cpp_changed() {
+    pub fn cpp_changed(self: &Arc<Self>, paths: &[PathBuf]) {
+        if self.workspace.cpp_changed(paths) {
             self.check_all();
         }
     }

@@ -13,6 +13,8 @@ use crate::base::Cancel;
 use crate::registry::pass::{CppFile, CppSources};
 
 pub const CPP_EXTENSIONS: [&str; 6] = ["cpp", "cc", "cxx", "h", "hpp", "hh"];
+/// How many changed files are looked into by the thread that applies edits.
+const MOST_READ_AT_ONCE: usize = 16;
 
 #[derive(Default)]
 pub(super) struct CppFiles {
@@ -49,12 +51,13 @@ pub fn is_cpp(path: &Path) -> bool {
 
 impl Workspace {
     /// Notes a change to C++ files, and tells whether open files must be checked again.
-    pub fn cpp_changed(&self) -> bool {
-        let is_in_use = self.cpp_files.forget_disk();
-        if is_in_use {
+    pub fn cpp_changed(&self, paths: &[PathBuf]) -> bool {
+        let matters = self.cpp_files.may_matter(paths);
+        if matters {
+            self.cpp_files.forget_disk();
             self.next_revision();
         }
-        is_in_use
+        matters
     }
 
     /// Tells whether the passes in C++ are no longer those that a registry was given.
@@ -71,18 +74,29 @@ impl Workspace {
 }
 
 impl CppFiles {
-    /// Tells whether anything was read.
-    pub fn forget_disk(&self) -> bool {
-        let mut news = self.news.lock();
-        news.is_stale = true;
-        news.is_in_use
+    pub fn forget_disk(&self) {
+        self.news.lock().is_stale = true;
+    }
+
+    /// Most edits are to files that have nothing to do with passes, and must cost no search.
+    fn may_matter(&self, paths: &[PathBuf]) -> bool {
+        if !self.news.lock().is_in_use {
+            return false;
+        }
+        let Some(state) = self.state.try_lock().filter(|_| paths.len() <= MOST_READ_AT_ONCE) else {
+            return true;
+        };
+        paths.iter().map(|path| disk::identity(path)).any(|path| {
+            state.cache.get(&*path).is_some_and(|it| it.file.is_some()) || read(&path).is_some()
+        })
     }
 }
 
 impl CppSources for CppFiles {
     fn files(&self) -> Vec<Arc<CppFile>> {
+        let mut state = self.state.lock();
         self.news.lock().is_in_use = true;
-        self.state.lock().found()
+        state.found()
     }
 }
 
@@ -105,6 +119,10 @@ impl State {
 }
 
 fn scan(path: &Path) -> Option<Arc<CppFile>> {
-    let text = disk::read_text(path).ok().filter(|text| CppFile::may_define_passes(text))?;
-    Some(Arc::new(CppFile::scan(&path.into(), &text)))
+    Some(Arc::new(CppFile::scan(&path.into(), &read(path)?)))
+}
+
+/// The text of a file that may define passes.
+fn read(path: &Path) -> Option<String> {
+    disk::read_text(path).ok().filter(|text| CppFile::may_define_passes(text))
 }

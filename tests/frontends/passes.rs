@@ -39,6 +39,10 @@ fn a_pass_in_cpp_is_checked_described_and_watched() {
     let changes = json!([{ "uri": folder.uri("lib/Count.cpp"), "type": 2 }]);
     client.notify("workspace/didChangeWatchedFiles", json!({ "changes": changes }));
     assert_eq!(client.diagnostics(uri, version), [""; 0]);
+
+    folder.write("lib/Count.cpp", "");
+    client.notify("workspace/didChangeWatchedFiles", json!({ "changes": changes }));
+    assert_eq!(client.hover(uri, 0, 20), "");
 }
 
 #[test]

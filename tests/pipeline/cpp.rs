@@ -9,8 +9,9 @@ use proptest::test_runner::{Config, RngSeed};
 
 use crate::support::{definitions, described, op_of_class};
 
-const PASSES: &str = include_str!("fixtures/passes.cpp");
-const OPTIONS: &str = include_str!("fixtures/options.h");
+// Under C++ names, these would count as this project's own passes for commands run in it.
+const PASSES: &str = include_str!("fixtures/passes-cpp.txt");
+const OPTIONS: &str = include_str!("fixtures/options-h.txt");
 
 fn linked(texts: &[&str]) -> Vec<PassDef> {
     let scan = |text: &&str| Arc::new(CppFile::scan(&Path::new("a.cpp").into(), text));
