@@ -3,17 +3,17 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::Outcome;
-use super::common::Common;
+use super::common::{Common, obeyed};
 use super::output::{self, Checked, Format, Report};
 use crate::base::Cancel;
-use crate::mlir::Language;
-use crate::workspace::{Analysis, FileKind, Workspace, disk};
+use crate::workspace::{Analysis, FileKind, MLIR_IS_MISSING, Workspaces, disk};
 
 const STANDARD_INPUT: &str = "-";
 
@@ -33,26 +33,21 @@ struct Input {
     /// As it is shown.
     name: PathBuf,
     path: Arc<Path>,
+    kind: FileKind,
     is_standard_input: bool,
 }
 
-struct Checker<'a> {
-    workspace: &'a Workspace,
-    /// Only if some input is MLIR.
-    language: Option<Arc<Language>>,
+struct Checker {
+    workspaces: Workspaces,
     format: Format,
+    lacks_mlir: AtomicBool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let (inputs, mut failures) = inputs(arguments);
-    let named = arguments.paths.iter().map(|path| match path.as_os_str() == STANDARD_INPUT {
-        true => arguments.stdin_name.as_path(),
-        false => path,
-    });
-    let workspace = &arguments.common.workspace(&named.collect::<Vec<_>>())?;
-    let has_mlir = inputs.iter().any(|input| input.kind() == FileKind::Mlir);
-    let language = has_mlir.then(|| workspace.language());
-    let checker = Checker { workspace, language, format: arguments.common.format };
+    let Common { sources, format } = &arguments.common;
+    let checker =
+        Checker { workspaces: sources.workspaces(), format: *format, lacks_mlir: false.into() };
+    let (inputs, mut failures) = inputs(arguments, &checker.workspaces);
 
     let results = inputs.par_iter().map_init(|| None, |last, input| checker.check(input, last));
     let mut reports = Vec::new();
@@ -66,6 +61,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         Format::Text if reports.is_empty() && !failures.is_empty() => Outcome::Failed,
         format => output::print_reports(format, &reports)?,
     };
+    if checker.lacks_mlir.load(Ordering::Relaxed) {
+        eprintln!("note: {MLIR_IS_MISSING}");
+    }
     // One mistake in the settings stops many files.
     let mut said = BTreeSet::new();
     failures.retain(|error| said.insert(format!("{error:#}")));
@@ -73,22 +71,24 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 }
 
 /// Each file once: in the order of the arguments, and by name within a folder.
-fn inputs(arguments: &Arguments) -> (Vec<Input>, Vec<anyhow::Error>) {
+fn inputs(arguments: &Arguments, workspaces: &Workspaces) -> (Vec<Input>, Vec<anyhow::Error>) {
     let (mut inputs, mut failures) = (Vec::new(), Vec::new());
-    let mut add = |name: &Path, is_standard_input| {
-        let name = name.strip_prefix(".").unwrap_or(name).to_owned();
-        inputs.push(Input { path: disk::identity(&name), name, is_standard_input });
-    };
     for path in &arguments.paths {
         if path.as_os_str() == STANDARD_INPUT {
-            add(&arguments.stdin_name, true);
-            continue;
-        }
-        for file in disk::source_files(path) {
-            match file {
-                Ok(file) => add(&file, false),
-                Err(error) => failures.push(error),
+            inputs.push(Input { is_standard_input: true, ..Input::new(&arguments.stdin_name) });
+        } else if disk::is_folder(path) {
+            let folder = disk::identity(path);
+            let is_wanted = |file: &Path| {
+                workspaces.is_checked(&folder.join(file.strip_prefix(path).unwrap_or(file)))
+            };
+            for file in disk::files_under(path) {
+                match file {
+                    Ok(file) => inputs.extend(is_wanted(&file).then(|| Input::new(&file))),
+                    Err(error) => failures.push(error),
+                }
             }
+        } else {
+            inputs.push(Input::new(path));
         }
     }
     let mut seen = FxHashSet::default();
@@ -97,8 +97,13 @@ fn inputs(arguments: &Arguments) -> (Vec<Input>, Vec<anyhow::Error>) {
 }
 
 impl Input {
-    fn kind(&self) -> FileKind {
-        FileKind::of(&self.name).unwrap_or(FileKind::Mlir)
+    fn new(name: &Path) -> Self {
+        Self {
+            name: name.strip_prefix(".").unwrap_or(name).to_owned(),
+            path: disk::identity(name),
+            kind: FileKind::of(name).unwrap_or(FileKind::Mlir),
+            is_standard_input: false,
+        }
     }
 
     fn read(&self) -> Result<String> {
@@ -113,30 +118,27 @@ impl Input {
     }
 }
 
-impl Checker<'_> {
+impl Checker {
     /// `last_tablegen` is this thread's last .td file, whose includes the next one may share.
     fn check(&self, input: &Input, last_tablegen: &mut Option<Analysis>) -> Result<Report> {
-        let (workspace, path, cancel) = (self.workspace, &input.path, &Cancel::default());
+        let (path, cancel) = (&input.path, &Cancel::default());
         let (name, text) = (&input.name.to_string_lossy(), &input.read()?);
-        let analysis = match (input.kind(), &self.language) {
-            (FileKind::Mlir, Some(language)) => {
-                workspace.analyze_mlir(language, path, text, None, cancel)
-            }
-            (FileKind::Pdll, _) => workspace.analyze_pdll(path, text),
-            _ => {
+        let workspace = &obeyed(self.workspaces.of(path))?;
+        let analysis = match input.kind {
+            FileKind::Mlir => workspace.analyze_mlir(path, text, None, cancel),
+            FileKind::Pdll => workspace.analyze_pdll(path, text),
+            FileKind::TableGen => {
                 if input.is_standard_input {
-                    workspace.set_buffer(path, Some(text.as_str().into()));
+                    self.workspaces.set_buffer(path, Some(text.as_str().into()));
                 }
                 workspace.analyze_tablegen(path, text, last_tablegen.as_ref(), cancel)
             }
         };
         let analysis = analysis.with_context(|| format!("cannot check `{name}`"))?;
-        if let Some(error) = analysis.config_error {
-            bail!(error);
-        }
+        self.lacks_mlir.fetch_or(analysis.lacks_mlir, Ordering::Relaxed);
         let diagnostics = &analysis.diagnostics;
         let report = Report::new(self.format, &Checked { workspace, name, text, diagnostics });
-        if input.kind() == FileKind::TableGen {
+        if input.kind == FileKind::TableGen {
             *last_tablegen = Some(analysis);
         }
         Ok(report)

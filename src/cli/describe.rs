@@ -16,8 +16,8 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { name, common }: &Arguments) -> Result<Outcome> {
-    let workspace = &common.workspace(&[])?;
-    let catalog = Catalog { workspace, language: &workspace.language() };
+    let (workspace, here) = &common.sources.workspace_here()?;
+    let catalog = Catalog { workspace, language: &workspace.language(here) };
     let pages = catalog.describe_name(name);
     if pages.is_empty() {
         let similar = catalog.similar_names(name).join("`, `");

@@ -24,8 +24,8 @@ enum Kind {
 }
 
 pub fn run(Arguments { kind, common }: &Arguments) -> Result<Outcome> {
-    let workspace = &common.workspace(&[])?;
-    let catalog = Catalog { workspace, language: &workspace.language() };
+    let (workspace, here) = &common.sources.workspace_here()?;
+    let catalog = Catalog { workspace, language: &workspace.language(here) };
     let items = catalog.items().filter(|&item| kind_of(item) == *kind);
     let names: Vec<_> = items.map(spelling).collect();
     let lines: String = names.iter().flat_map(|name| [name, "\n"]).collect();

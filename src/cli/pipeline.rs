@@ -17,8 +17,8 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { text, common }: &Arguments) -> Result<Outcome> {
-    let workspace = &common.workspace(&[])?;
-    let language = workspace.language();
+    let (workspace, here) = &common.sources.workspace_here()?;
+    let language = workspace.language(here);
     let diagnostics =
         &crate::pipeline::check(text, &pipeline_environment(language.registry())).diagnostics;
     let report =

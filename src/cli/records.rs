@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Outcome;
-use super::common::Common;
+use super::common::{Common, obeyed};
 use super::output::{self, Checked, text};
 use crate::base::Cancel;
 use crate::tablegen::Source;
@@ -19,8 +19,8 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { file, common }: &Arguments) -> Result<Outcome> {
-    let workspace = &common.workspace(&[])?;
     let source = Source { text: disk::read_text(file)?.into(), path: disk::identity(file) };
+    let workspace = &obeyed(common.sources.workspaces().of(&source.path))?;
     let evaluation = workspace.evaluate(source.clone(), None, &Cancel::default())?;
     let (name, diagnostics) = (&file.to_string_lossy(), &evaluation.diagnostics());
     let checked = Checked { workspace, name, text: &source.text, diagnostics };

@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use super::Outcome;
 use super::common::Sources;
 use crate::server::{self, Ending, Wire};
-use crate::workspace::Workspace;
+use crate::workspace::Workspaces;
 
 const LLVM_FLAGS: &str = "Flags of LLVM's servers";
 
@@ -20,7 +20,7 @@ pub struct Arguments {
     /// The same as -I
     #[arg(long, visible_alias = "pdll-extra-dir", value_name = "DIR", help_heading = LLVM_FLAGS)]
     tablegen_extra_dir: Vec<PathBuf>,
-    /// Has no effect
+    /// The same as --database
     #[arg(long, visible_alias = "pdll-compilation-database", value_name = "FILE", help_heading = LLVM_FLAGS)]
     tablegen_compilation_database: Vec<PathBuf>,
     /// With `verbose`, every message is copied to standard error
@@ -54,14 +54,15 @@ enum InputStyle {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let mut options = arguments.sources.options();
-    options.include_folders.extend_from_slice(&arguments.tablegen_extra_dir);
+    let mut flags = arguments.sources.settings();
+    flags.include.extend_from_slice(&arguments.tablegen_extra_dir);
+    flags.databases.extend_from_slice(&arguments.tablegen_compilation_database);
     let wire = Wire {
         is_delimited: arguments.lit_test || arguments.input_style == Some(InputStyle::Delimited),
         is_pretty: arguments.lit_test || arguments.pretty,
         is_logged: arguments.log == Some(Log::Verbose),
     };
-    Ok(match server::serve(Workspace::new(options)?, wire)? {
+    Ok(match server::serve(Workspaces::new(flags), wire)? {
         Ending::AfterShutdown => Outcome::Success,
         Ending::Abrupt => Outcome::FoundErrors,
     })

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::Outcome;
 use super::common::Sources;
-use crate::workspace::{Workspace, disk};
+use crate::workspace::disk;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,7 +20,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { file, check, sources }: &Arguments) -> Result<Outcome> {
-    let snapshot = Workspace::new(sources.options())?.generate_snapshot()?;
+    let snapshot = sources.workspace_here()?.0.generate_snapshot()?;
     if !check {
         disk::write_text(file, &snapshot)?;
     } else if disk::read_text(file)? != snapshot {

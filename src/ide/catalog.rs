@@ -16,7 +16,7 @@ pub struct Catalog<'a> {
 impl<'a> Catalog<'a> {
     pub fn items(self) -> impl Iterator<Item = Item<'a>> {
         let registry = self.language.registry();
-        let dialects = registry.dialect_names().filter_map(move |name| registry.dialect(name));
+        let dialects = registry.all_dialects().into_iter();
         let defined = dialects.flat_map(|dialect| {
             let ops = dialect.ops.iter().map(|op| Item::Op(&op.name));
             let values = [ValueKind::Type, ValueKind::Attr].into_iter().flat_map(|kind| {
@@ -69,7 +69,10 @@ impl<'a> Catalog<'a> {
                 let (dialect, def) = registry.value(kind, name)?;
                 signature::value(dialect, kind, def)
             }
-            Item::Pass(name) => signature::pass(registry.passes().get(name)?),
+            Item::Pass(name) => {
+                let pass = registry.passes().get(name)?;
+                signature::pass(pass, registry.anchor(pass))
+            }
         };
         let docs = self.docs(item);
         let link = docs.is_none().then(|| website::address(registry, item)).flatten();

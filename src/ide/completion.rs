@@ -1,5 +1,7 @@
 //! Completion of passes, anchors, flags, options and their values.
 
+use std::path::Path;
+
 use super::{Catalog, Page, Snapshot, signature};
 use crate::base::Span;
 use crate::pipeline::{ANY, Environment, Expected, MODULE, Named, Ops, Prefix};
@@ -47,8 +49,8 @@ pub fn completions(snapshot: &Snapshot, offset: u32) -> Option<Completions> {
 }
 
 /// Reading descriptions takes time, so they are asked for one at a time.
-pub fn completion_docs(workspace: &Workspace, named: &Named) -> Option<Page> {
-    Catalog { workspace, language: &workspace.language() }.describe_named(named)
+pub fn completion_docs(workspace: &Workspace, path: &Path, named: &Named) -> Option<Page> {
+    Catalog { workspace, language: &workspace.language(path) }.describe_named(named)
 }
 
 fn prefix(snapshot: &Snapshot, file: &MlirFile, offset: u32) -> Option<Prefix> {
@@ -75,7 +77,7 @@ fn items(expected: &Expected, typed: &str, registry: &Registry) -> Vec<Completio
             let placed = passes.iter().filter_map(|def| placed(def, op.as_deref(), &env));
             placed.chain(anchors(registry)).collect()
         }
-        Expected::Pass => passes.iter().map(pass).collect(),
+        Expected::Pass => passes.iter().map(|def| pass(def, registry)).collect(),
         Expected::Flag { has_dashes } => {
             let is_offered = |name: &&str| {
                 FlagDef::is_mlirs(name)
@@ -84,7 +86,7 @@ fn items(expected: &Expected, typed: &str, registry: &Registry) -> Vec<Completio
             let flags = passes.flag_names().filter(is_offered);
             let flags = flags.filter_map(|name| Some(flag(name, passes.flag(name)?)));
             let dashes = if *has_dashes { "" } else { "--" };
-            let items = passes.iter().map(pass).chain(flags);
+            let items = passes.iter().map(|def| pass(def, registry)).chain(flags);
             items.map(|it| Completion { text: format!("{dashes}{}", it.text), ..it }).collect()
         }
         Expected::Option { pass, given } => {
@@ -102,20 +104,20 @@ fn items(expected: &Expected, typed: &str, registry: &Registry) -> Vec<Completio
 
 /// A pass for another op comes with its anchor under a module, and is left out elsewhere.
 fn placed(def: &PassDef, op: Option<&str>, env: &Environment) -> Option<Completion> {
-    let is_misplaced = op.is_some_and(|op| match &def.anchor {
+    let is_misplaced = op.is_some_and(|op| match env.ops.anchor(def) {
         Anchor::Op(wanted) => wanted != op,
         Anchor::Interface(wanted) => env.ops.implements(op, wanted) == Some(false),
-        Anchor::Any | Anchor::Unknown => false,
+        Anchor::Any | Anchor::Class(_) | Anchor::Unknown => false,
     });
     if !is_misplaced {
-        return Some(pass(def));
+        return Some(pass(def, env.ops));
     }
-    let wanted = env.op_for(&def.anchor).filter(|_| op == Some(MODULE))?;
-    Some(Completion { text: format!("{wanted}({})", def.name), ..pass(def) })
+    let wanted = env.op_for(env.ops.anchor(def)).filter(|_| op == Some(MODULE))?;
+    Some(Completion { text: format!("{wanted}({})", def.name), ..pass(def, env.ops) })
 }
 
-fn pass(def: &PassDef) -> Completion {
-    let detail = signature::anchor(&def.anchor).map(|anchor| format!("on {anchor}"));
+fn pass(def: &PassDef, ops: &dyn Ops) -> Completion {
+    let detail = signature::anchor(ops.anchor(def)).map(|anchor| format!("on {anchor}"));
     Completion::new(Named::Pass(def.name.clone()), detail.unwrap_or_default())
 }
 
@@ -126,7 +128,7 @@ fn flag(name: &str, def: &FlagDef) -> Completion {
 }
 
 fn anchors(registry: &Registry) -> impl Iterator<Item = Completion> {
-    let dialects = registry.dialect_names().filter_map(|name| registry.dialect(name));
+    let dialects = registry.all_dialects().into_iter();
     let ops = dialects.flat_map(|dialect| &dialect.ops).map(|op| op.name.as_str());
     ops.filter(|op| registry.is_isolated(op) == Some(true)).chain([ANY]).map(anchor)
 }

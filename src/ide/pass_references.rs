@@ -16,7 +16,7 @@ pub(super) fn find(snapshot: &Snapshot, offset: u32, search: &Search) -> Option<
             Referent::InIr(_) => return None,
         },
         Content::TableGen(_) => {
-            let language = workspace.language();
+            let language = workspace.language(&snapshot.path);
             let wanted = defined_at(snapshot, offset, Catalog { workspace, language: &language })?;
             (language, wanted)
         }

@@ -100,12 +100,12 @@ pub(super) fn value(dialect: &Dialect, kind: ValueKind, def: &ValueDef) -> Strin
         .finish()
 }
 
-pub(super) fn pass(pass: &PassDef) -> String {
+pub(super) fn pass(pass: &PassDef, runs_on: &Anchor) -> String {
     let kind = (pass.kind == PassKind::Pipeline).then(|| "registered pipeline".to_owned());
     Table::default()
         .rows("kind", kind)
         .rows("def", pass.record.clone())
-        .rows("runs on", anchor(&pass.anchor))
+        .rows("runs on", anchor(runs_on))
         .rows("options", pass.options.iter().map(option))
         .rows("note", pass.has_hidden_options.then(|| "its C++ may add options".to_owned()))
         .finish()
@@ -114,7 +114,7 @@ pub(super) fn pass(pass: &PassDef) -> String {
 pub(super) fn anchor(anchor: &Anchor) -> Option<String> {
     match anchor {
         Anchor::Any => Some("any op".to_owned()),
-        Anchor::Op(op) => Some(op.clone()),
+        Anchor::Op(op) | Anchor::Class(op) => Some(op.clone()),
         Anchor::Interface(interface) => Some(format!("ops with {interface}")),
         Anchor::Unknown => None,
     }

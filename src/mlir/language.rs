@@ -169,8 +169,7 @@ impl Language {
     fn rules(&self, index: u16) -> &DialectRules {
         self.dialects[index as usize].get_or_init(|| {
             let dialect = self.registry.dialect_at(index as usize);
-            let module = dialects::module(&dialect.name)
-                .filter(|_| self.registry.is_upstream(&dialect.name));
+            let module = dialects::module(&dialect.name).filter(|_| dialect.is_upstream);
             let mnemonics =
                 dialect.ops.iter().map(|op| Box::from(&op.name[dialect.name.len() + 1..]));
             DialectRules {

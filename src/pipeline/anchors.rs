@@ -51,7 +51,7 @@ impl Place<'_> {
     }
 }
 
-impl Checker<'_> {
+impl<'e> Checker<'e> {
     /// Checks the anchor around a whole pipeline.
     pub(super) fn enter_outermost<'t>(
         &mut self,
@@ -124,7 +124,7 @@ impl Checker<'_> {
     /// A pass moves out of its anchor if it runs on the op outside, or if the anchor is a function,
     /// which holds no other anchor. Otherwise it gets an anchor of its own.
     fn renesting(&self, pass: &PassDef, list: &List, index: usize) -> Option<Fix> {
-        let wanted = self.env.op_for(&pass.anchor)?;
+        let wanted = self.env.op_for(self.env.ops.anchor(pass))?;
         let written = list.elements[index].text;
         let nested = format!("{wanted}({})", written.str);
         let fix = |title, span, text| Some(Fix { title, edits: vec![Edit { span, text }] });
@@ -145,9 +145,12 @@ impl Checker<'_> {
     }
 
     /// Checks a pass given as a flag. The tool nests one that names its op, and no other.
-    pub(super) fn place_of_flag<'p>(&mut self, pass: &'p PassDef, name: Text) -> Place<'p> {
+    pub(super) fn place_of_flag<'p>(&mut self, pass: &'p PassDef, name: Text) -> Place<'p>
+    where
+        'e: 'p,
+    {
         let root = Place { is_named: true, ..Place::top(self.tool).same_op() };
-        match &pass.anchor {
+        match self.env.ops.anchor(pass) {
             Anchor::Op(op) if root.op != Some(op) => {
                 self.unmatched_flag(name, op);
                 Place { op: Some(op), ..root.unknown() }
@@ -163,7 +166,7 @@ impl Checker<'_> {
 
     fn misplacement(&self, pass: &PassDef, name: Text, place: Place) -> Option<Diagnostic> {
         let op = place.op?;
-        let (wanted, always_fails) = match &pass.anchor {
+        let (wanted, always_fails) = match self.env.ops.anchor(pass) {
             Anchor::Op(wanted) if wanted != op => (format!("`{wanted}`"), place.is_named),
             // The interface is looked up only if the op's dialect is loaded, as builtin always is.
             Anchor::Interface(wanted) if self.env.ops.implements(op, wanted) == Some(false) => {

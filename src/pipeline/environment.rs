@@ -1,6 +1,6 @@
 //! What a pipeline is checked against.
 
-use crate::registry::pass::{Anchor, Passes};
+use crate::registry::pass::{Anchor, PassDef, Passes};
 
 #[derive(Clone, Copy)]
 pub struct Environment<'a> {
@@ -20,7 +20,7 @@ impl Environment<'_> {
             Anchor::Interface(interface) => {
                 (self.ops.implements(FUNCTION, interface) == Some(true)).then_some(FUNCTION)
             }
-            Anchor::Any | Anchor::Unknown => None,
+            Anchor::Any | Anchor::Class(_) | Anchor::Unknown => None,
         }
     }
 
@@ -38,6 +38,9 @@ pub trait Input {
 
 /// What anchors need to know of ops. `None` is "unknown", which is never reported.
 pub trait Ops {
+    /// What a pass runs on, with a C++ class replaced by its op.
+    fn anchor<'a>(&'a self, pass: &'a PassDef) -> &'a Anchor;
+
     /// `Some(false)` only if every op of the dialect is known.
     fn exists(&self, op: &str) -> Option<bool>;
 

@@ -3,9 +3,14 @@
 use super::Ops;
 use super::environment::FUNCTION_INTERFACE;
 use crate::base::suggest;
+use crate::registry::pass::{Anchor, PassDef};
 use crate::registry::{Registry, dialect_of};
 
 impl Ops for Registry {
+    fn anchor<'a>(&'a self, pass: &'a PassDef) -> &'a Anchor {
+        Registry::anchor(self, pass)
+    }
+
     fn exists(&self, op: &str) -> Option<bool> {
         let dialect = self.dialect(dialect_of(op))?;
         let found = dialect.op(op).is_some();

@@ -21,7 +21,7 @@ pub struct Constraint {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub build: Option<Expr>,
     pub syntax: Syntax,
-    #[serde(skip)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub summary: String,
 }
 

@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::pass::{self, Anchor, PassDef};
-use super::{Dialect, Docs, OpDef, ValueKind, class_matches, dialect_of, ods};
+use serde::{Deserialize, Serialize};
+
+use super::pass::{self, PassDef};
+use super::{Dialect, Docs, OpDef, Relation, ValueKind, class_matches, dialect_of, ods};
 use crate::tablegen::Evaluation;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Definitions {
     pub dialects: BTreeMap<String, Dialect>,
-    /// Until a registry is made of them, the anchors of these name C++ classes.
     pub passes: Vec<PassDef>,
 }
 
@@ -26,7 +27,7 @@ pub enum Item<'a> {
 impl Definitions {
     /// Reads what is defined in the files that `keep` accepts.
     pub fn read(evaluation: &Evaluation, keep: &dyn Fn(&Path) -> bool) -> Self {
-        let mut passes = pass::from_records(evaluation, &|class| Some(class.to_owned()));
+        let mut passes = pass::from_records(evaluation);
         passes.retain(|pass| {
             pass.docs.location.as_ref().is_some_and(|location| keep(&location.path))
         });
@@ -69,18 +70,26 @@ impl Definitions {
         of_dialects.chain(self.passes.iter().map(|pass| Item::Pass(&pass.name)))
     }
 
-    /// The passes, with each anchor's class replaced by the name of its op among `ops`.
-    pub(super) fn anchored_passes<'a>(
-        &self,
-        ops: impl Iterator<Item = &'a OpDef> + Clone,
-    ) -> Vec<PassDef> {
-        let mut passes = self.passes.clone();
-        for pass in &mut passes {
-            if let Anchor::Op(class) = &pass.anchor {
-                pass.anchor = op_of_class(class, ops.clone()).map_or(Anchor::Unknown, Anchor::Op);
+    /// Leaves only facts: no prose, and nothing of the files that they were read from.
+    pub(super) fn strip(&mut self) {
+        for dialect in self.dialects.values_mut() {
+            (dialect.docs, dialect.incomplete) = Default::default();
+            dialect.constraints.iter_mut().for_each(|constraint| constraint.summary.clear());
+            dialect
+                .types
+                .iter_mut()
+                .chain(&mut dialect.attrs)
+                .for_each(|def| def.docs = Docs::default());
+            for op in &mut dialect.ops {
+                op.docs = Docs::default();
+                for relation in &mut op.relations {
+                    if let Relation::Holds { summary, .. } = relation {
+                        summary.clear();
+                    }
+                }
             }
         }
-        passes
+        self.passes.iter_mut().for_each(PassDef::strip);
     }
 }
 

@@ -19,9 +19,15 @@ pub struct Dialect {
     #[serde(skip_serializing_if = "is_default")]
     pub lists_all_attrs: bool,
     /// Some of its TableGen failed, so a name missing here may well exist.
-    #[serde(skip)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub incomplete: bool,
+    /// It is one of MLIR's, whatever a project has added to it.
     #[serde(skip)]
+    pub is_upstream: bool,
+    /// The real tool may have another version of it.
+    #[serde(skip)]
+    pub is_assumed: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub docs: Docs,
     /// Each of these three is sorted by name.
     #[serde(skip_serializing_if = "Vec::is_empty")]

@@ -18,7 +18,7 @@ pub use constraint::{Constraint, ConstraintId, EnumDef, Syntax};
 pub use definitions::{Definitions, Item};
 pub use dialect::{Dialect, class_matches, dialect_of};
 pub use docs::Docs;
-pub use lookup::{Registry, Upstream};
+pub use lookup::{Provider, Registry, Sources};
 pub use op::{
     Arity, Assembly, AttributeDef, DefaultDialect, Group, OpDef, Presence, RegionDef, RegionKind,
     Relation, Slot, SuccessorDef,

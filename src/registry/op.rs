@@ -44,7 +44,7 @@ pub struct OpDef {
     pub checks_own_body: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub assembly: Assembly,
-    #[serde(skip)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub docs: Docs,
 }
 
@@ -127,7 +127,7 @@ pub enum Relation {
     },
     Holds {
         predicate: Expr,
-        #[serde(skip)]
+        #[serde(default, skip_serializing_if = "is_default")]
         summary: String,
     },
 }

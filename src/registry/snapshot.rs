@@ -9,8 +9,9 @@ use std::sync::LazyLock;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::pass::{PassDef, ToolFacts};
-use super::{Constraint, Definitions, Dialect, Item, OpDef, ValueDef, ValueKind};
+use super::definitions::op_of_class;
+use super::pass::{Anchor, PassDef, ToolFacts};
+use super::{Constraint, Definitions, Dialect, Item, OpDef, Provider, ValueDef, ValueKind};
 
 const TEXT: &str = include_str!("snapshot.jsonl");
 
@@ -58,26 +59,40 @@ pub fn release() -> &'static str {
     &HEADER.release
 }
 
-pub(super) fn dialect_names() -> impl Iterator<Item = &'static str> {
-    HEADER.sections.iter().filter_map(|(name, _)| name.strip_prefix(DIALECT))
-}
+/// The snapshot as a source of definitions.
+pub(super) struct Snapshot;
 
-pub(super) fn dialect(name: &str) -> Option<Dialect> {
-    let mut dialect = Dialect::default();
-    for line in values(section(&format!("{DIALECT}{name}"))?) {
-        match line {
-            Line::Dialect(head) => dialect = head,
-            Line::Constraint(constraint) => dialect.constraints.push(constraint),
-            Line::Op(op) => dialect.ops.push(op),
-            Line::Type(def) => dialect.types.push(def),
-            Line::Attr(def) => dialect.attrs.push(def),
-        }
+impl Provider for Snapshot {
+    fn dialect_names(&self) -> Vec<String> {
+        let sections = HEADER.sections.iter();
+        sections.filter_map(|(name, _)| Some(name.strip_prefix(DIALECT)?.to_owned())).collect()
     }
-    Some(dialect)
-}
 
-pub(super) fn passes() -> Vec<PassDef> {
-    values(section(PASSES).unwrap_or_default()).collect()
+    fn dialect(&self, name: &str) -> Option<Dialect> {
+        let mut dialect = Dialect::default();
+        for line in values(section(&format!("{DIALECT}{name}"))?) {
+            match line {
+                Line::Dialect(head) => dialect = head,
+                Line::Constraint(constraint) => dialect.constraints.push(constraint),
+                Line::Op(op) => dialect.ops.push(op),
+                Line::Type(def) => dialect.types.push(def),
+                Line::Attr(def) => dialect.attrs.push(def),
+            }
+        }
+        Some(dialect)
+    }
+
+    fn passes(&self) -> Vec<PassDef> {
+        values(section(PASSES).unwrap_or_default()).collect()
+    }
+
+    fn dialects_with_class(&self, name: &str) -> Vec<String> {
+        let (mut names, written) = (self.dialect_names(), format!("::{name}\","));
+        names.retain(|name| {
+            section(&format!("{DIALECT}{name}")).is_some_and(|it| it.contains(&written))
+        });
+        names
+    }
 }
 
 pub(super) fn tool_facts() -> ToolFacts {
@@ -101,15 +116,13 @@ fn key(item: Item<'_>) -> String {
     }
 }
 
-/// The text of a snapshot of what `roots` define. Prose is not serialised, so it stays out.
+/// The text of a snapshot of what `roots` define.
 pub fn write(release: &str, roots: &[(String, Definitions)], tool: &ToolFacts) -> String {
     let mut all = Definitions::default();
     let mut root_by_key = BTreeMap::new();
     for (root, definitions) in roots {
         let mut facts = definitions.clone();
-        for constraint in facts.dialects.values_mut().flat_map(|dialect| &mut dialect.constraints) {
-            constraint.summary.clear();
-        }
+        facts.strip();
         all.extend(&facts);
         for item in definitions.items() {
             root_by_key.entry(key(item)).or_insert(root);
@@ -119,7 +132,15 @@ pub fn write(release: &str, roots: &[(String, Definitions)], tool: &ToolFacts) -
     for (key, root) in root_by_key {
         keys_by_root.entry(root).or_default().push(key);
     }
-    let mut passes = all.anchored_passes(all.dialects.values().flat_map(|dialect| &dialect.ops));
+    let mut passes = std::mem::take(&mut all.passes);
+    for pass in &mut passes {
+        if let Anchor::Class(class) = &pass.anchor {
+            let ops = all.dialects.values().flat_map(|dialect| &dialect.ops);
+            pass.anchor = op_of_class(class, ops).map_or(Anchor::Unknown, Anchor::Op);
+        }
+    }
+    let mut tool = tool.clone();
+    tool.passes.iter_mut().for_each(PassDef::strip);
     passes.sort_by(|a, b| a.name.cmp(&b.name));
 
     let mut sections: Vec<_> = all
@@ -156,15 +177,20 @@ mod tests {
     use super::*;
 
     #[test]
+    fn it_holds_no_prose_and_no_paths() {
+        assert!(["\"docs\":", "\"summary\":"].iter().all(|key| !TEXT.contains(key)));
+    }
+
+    #[test]
     fn every_line_decodes() {
         let lines = |name: &str| section(name).unwrap().lines().count();
-        assert!(dialect_names().count() > 40);
-        for name in dialect_names() {
-            let Dialect { constraints, ops, types, attrs, .. } = dialect(name).unwrap();
+        assert!(Snapshot.dialect_names().len() > 40);
+        for name in &Snapshot.dialect_names() {
+            let Dialect { constraints, ops, types, attrs, .. } = Snapshot.dialect(name).unwrap();
             let decoded = 1 + constraints.len() + ops.len() + types.len() + attrs.len();
             assert_eq!(decoded, lines(&format!("{DIALECT}{name}")), "{name}");
         }
-        assert_eq!(passes().len(), lines(PASSES));
+        assert_eq!(Snapshot.passes().len(), lines(PASSES));
         assert!(!tool_facts().flags.is_empty());
         assert_eq!(root_of(Item::Op("arith.addi")), Some("mlir/Dialect/Arith/IR/ArithOps.td"));
     }

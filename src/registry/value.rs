@@ -40,7 +40,7 @@ pub struct ValueDef {
     pub traits: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub assembly: Assembly,
-    #[serde(skip)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub docs: Docs,
 }
 

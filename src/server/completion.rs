@@ -1,5 +1,7 @@
 //! Completions in the protocol's terms.
 
+use std::path::{Path, PathBuf};
+
 use tower_lsp_server::ls_types::{self as lsp, CompletionItemKind};
 
 use super::convert;
@@ -19,7 +21,7 @@ pub fn options() -> lsp::CompletionOptions {
     }
 }
 
-pub fn list(completions: Completions, positions: Positions) -> lsp::CompletionList {
+pub fn list(completions: Completions, path: &Path, positions: Positions) -> lsp::CompletionList {
     let range = positions.range(completions.span);
     let item = |(rank, Completion { label, text, detail, named })| lsp::CompletionItem {
         label,
@@ -32,7 +34,7 @@ pub fn list(completions: Completions, positions: Positions) -> lsp::CompletionLi
         detail: Some(detail).filter(|detail| !detail.is_empty()),
         sort_text: Some(format!("{rank:05}")),
         text_edit: Some(lsp::TextEdit::new(range, text).into()),
-        data: named.and_then(|named| serde_json::to_value(named).ok()),
+        data: named.and_then(|named| serde_json::to_value((path, named)).ok()),
         ..Default::default()
     };
     let items = completions.items.into_iter().enumerate().map(item).collect();
@@ -41,7 +43,10 @@ pub fn list(completions: Completions, positions: Positions) -> lsp::CompletionLi
 
 pub fn resolve(session: &Session, mut item: lsp::CompletionItem) -> lsp::CompletionItem {
     let named = item.data.clone().and_then(|data| serde_json::from_value(data).ok());
-    if let Some(page) = named.and_then(|named| ide::completion_docs(&session.workspace, &named)) {
+    let docs = |(path, named): (PathBuf, Named)| {
+        ide::completion_docs(&session.workspaces.of(&path), &path, &named)
+    };
+    if let Some(page) = named.and_then(docs) {
         let content = convert::markup(&page, session.abilities().markdown_in_completion);
         item.documentation = Some(lsp::Documentation::MarkupContent(content));
     }

@@ -22,6 +22,7 @@ pub fn abilities(client: &lsp::ClientCapabilities) -> Abilities {
         markdown_in_completion: item_formats.is_some_and(|it| it.contains(&MarkupKind::Markdown)),
         nested_outline: outline
             .is_some_and(|it| it.hierarchical_document_symbol_support == Some(true)),
+        progress: client.window.as_ref().is_some_and(|it| it.work_done_progress == Some(true)),
         watching: watching.is_some_and(|it| it.dynamic_registration == Some(true)),
     }
 }

@@ -14,14 +14,14 @@ use super::Ending;
 use super::handlers::Handlers;
 use super::input::Incoming;
 use super::output::Output;
-use crate::workspace::Workspace;
+use crate::workspace::Workspaces;
 
 pub async fn run(
-    workspace: Workspace,
+    workspaces: Workspaces,
     mut incoming: UnboundedReceiver<Incoming>,
     output: Output,
 ) -> Ending {
-    let (mut service, socket) = LspService::new(|client| Handlers::new(workspace, client, output));
+    let (mut service, socket) = LspService::new(|client| Handlers::new(workspaces, client, output));
     let (to_client, mut from_client) = socket.split();
     tokio::spawn(to_client.for_each(move |request| async move { output.send(request) }));
 

@@ -11,10 +11,10 @@ use tower_lsp_server::{Client, LanguageServer};
 
 use super::output::Output;
 use super::session::Session;
-use super::{actions, completion, convert, uri};
+use super::{actions, completion, convert, progress, uri};
 use crate::base::Cancel;
 use crate::ide::{self, Snapshot};
-use crate::workspace::{CONFIG_FILE, CPP_EXTENSIONS, FileKind, Workspace, is_cpp};
+use crate::workspace::{BUILD_FILES, CONFIG_FILE, CPP_EXTENSIONS, Workspaces, disk};
 
 pub struct Handlers {
     session: Arc<Session>,
@@ -31,8 +31,8 @@ impl Drop for CancelOnDrop {
 }
 
 impl Handlers {
-    pub fn new(workspace: Workspace, client: Client, output: Output) -> Self {
-        Self { session: Arc::new(Session::new(workspace, output)), client }
+    pub fn new(workspaces: Workspaces, client: Client, output: Output) -> Self {
+        Self { session: Arc::new(Session::new(workspaces, output)), client }
     }
 
     /// Runs `feature` on another thread, with the document as it is at this call.
@@ -61,15 +61,8 @@ impl Handlers {
 
     fn files_changed<'a>(&self, uris: impl IntoIterator<Item = &'a Uri>) {
         let paths = uris.into_iter().filter_map(uri::to_path);
-        let (cpp, others): (Vec<_>, Vec<_>) = paths.partition(|path| is_cpp(path));
-        if others
-            .iter()
-            .any(|path| !matches!(FileKind::of(path), Some(FileKind::Mlir | FileKind::Pdll)))
-        {
-            self.session.disk_changed();
-        } else if !cpp.is_empty() {
-            self.session.cpp_changed(&cpp);
-        }
+        self.session
+            .disk_changed(&paths.map(|it| disk::identity(&it).to_path_buf()).collect::<Vec<_>>());
     }
 }
 
@@ -82,7 +75,8 @@ impl LanguageServer for Handlers {
         if folders.is_empty() {
             folders.extend(params.root_uri.as_ref().and_then(uri::to_path));
         }
-        self.session.workspace.change_folders(folders, &[]);
+        self.session.workspaces.change_folders(&folders, &[]);
+        self.session.take_initial_settings(params.initialization_options.unwrap_or_default());
         Ok(lsp::InitializeResult {
             capabilities: convert::capabilities(abilities.encoding),
             server_info: Some(lsp::ServerInfo {
@@ -94,12 +88,16 @@ impl LanguageServer for Handlers {
     }
 
     async fn initialized(&self, _: lsp::InitializedParams) {
+        if self.session.abilities().progress {
+            progress::start(&self.session.workspaces, self.client.clone());
+        }
         if !self.session.abilities().watching {
             return;
         }
         let cpp = &format!("*.{{{}}}", CPP_EXTENSIONS.join(","));
-        let watchers =
-            ["*.td", CONFIG_FILE, cpp].map(|it| json!({ "globPattern": format!("**/{it}") }));
+        let names = ["*.td", CONFIG_FILE, cpp].into_iter().chain(BUILD_FILES);
+        let watchers: Vec<_> =
+            names.map(|it| json!({ "globPattern": format!("**/{it}") })).collect();
         let registration = lsp::Registration {
             id: "watch".to_owned(),
             method: DidChangeWatchedFiles::METHOD.to_owned(),
@@ -137,8 +135,14 @@ impl LanguageServer for Handlers {
 
     async fn did_change_workspace_folders(&self, params: lsp::DidChangeWorkspaceFoldersParams) {
         let lsp::WorkspaceFoldersChangeEvent { added, removed } = params.event;
-        self.session.workspace.change_folders(paths(&added), &paths(&removed));
-        self.session.disk_changed();
+        self.session.workspaces.change_folders(&paths(&added), &paths(&removed));
+        self.session.check_all();
+    }
+
+    async fn did_change_configuration(&self, params: lsp::DidChangeConfigurationParams) {
+        if self.session.take_changed_settings(params.settings) {
+            self.session.check_all();
+        }
     }
 
     async fn completion(
@@ -149,7 +153,7 @@ impl LanguageServer for Handlers {
         self.answer(at.text_document.uri, move |session, snapshot, _| {
             let positions = session.positions(&snapshot.text);
             let found = ide::completions(snapshot, positions.offset(at.position))?;
-            Some(completion::list(found, positions).into())
+            Some(completion::list(found, &snapshot.path, positions).into())
         })
         .await
     }

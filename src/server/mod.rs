@@ -11,15 +11,17 @@ mod handlers;
 mod input;
 mod output;
 mod positions;
+mod progress;
 mod publish;
 mod session;
+mod settings;
 mod uri;
 mod worker;
 
 use anyhow::{Context, Result};
 
 use crate::base::STACK_SIZE;
-use crate::workspace::Workspace;
+use crate::workspace::Workspaces;
 
 /// Documents and requests that are worked on at once. Each has rayon's pool behind it.
 const WORKER_THREADS: usize = 8;
@@ -40,14 +42,15 @@ pub enum Ending {
 }
 
 /// Serves standard input and output until the client exits.
-pub fn serve(workspace: Workspace, wire: Wire) -> Result<Ending> {
+pub fn serve(workspaces: Workspaces, wire: Wire) -> Result<Ending> {
     let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
         .max_blocking_threads(WORKER_THREADS)
         .thread_stack_size(STACK_SIZE)
         .build()
         .context("cannot start the server")?;
     let incoming = input::start(wire).context("cannot start a thread")?;
-    let ending = runtime.block_on(dispatch::run(workspace, incoming, output::Output(wire)));
+    let ending = runtime.block_on(dispatch::run(workspaces, incoming, output::Output(wire)));
     runtime.shutdown_background();
     Ok(ending)
 }

@@ -1,4 +1,4 @@
-//! What lasts from `initialize` to `exit`: the workspace and the open documents.
+//! What lasts from `initialize` to `exit`: the workspaces and the open documents.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -17,10 +17,10 @@ use super::positions::{Encoding, Positions};
 use super::uri;
 use crate::base::{self, Span};
 use crate::ide::{Place, Snapshot};
-use crate::workspace::{FileKind, Workspace, disk};
+use crate::workspace::{FileKind, MLIR_IS_MISSING, Workspaces, disk};
 
 pub struct Session {
-    pub workspace: Arc<Workspace>,
+    pub workspaces: Workspaces,
     pub output: Output,
     pub abilities: OnceLock<Abilities>,
     documents: Mutex<FxHashMap<String, Arc<Document>>>,
@@ -35,12 +35,13 @@ pub struct Abilities {
     pub markdown_in_completion: bool,
     pub nested_outline: bool,
     pub watching: bool,
+    pub progress: bool,
 }
 
 impl Session {
-    pub fn new(workspace: Workspace, output: Output) -> Self {
+    pub fn new(workspaces: Workspaces, output: Output) -> Self {
         let (abilities, documents, shown_messages) = Default::default();
-        Self { workspace: Arc::new(workspace), output, abilities, documents, shown_messages }
+        Self { workspaces, output, abilities, documents, shown_messages }
     }
 
     pub fn abilities(&self) -> Abilities {
@@ -89,19 +90,14 @@ impl Session {
         let Some(document) = self.documents.lock().remove(uri.as_str()) else { return };
         document.close();
         self.clear_diagnostics(uri);
-        if document.kind == FileKind::TableGen && self.workspace.set_buffer(&document.path, None) {
+        if document.kind == FileKind::TableGen && self.workspaces.set_buffer(&document.path, None) {
             self.check_all();
         }
     }
 
-    pub fn disk_changed(self: &Arc<Self>) {
-        self.workspace.disk_changed();
-        self.shown_messages.lock().clear();
-        self.check_all();
-    }
-
-    pub fn cpp_changed(self: &Arc<Self>, paths: &[PathBuf]) {
-        if self.workspace.cpp_changed(paths) {
+    pub fn disk_changed(self: &Arc<Self>, paths: &[PathBuf]) {
+        if self.workspaces.disk_changed(paths) {
+            self.shown_messages.lock().retain(|message| message == MLIR_IS_MISSING);
             self.check_all();
         }
     }
@@ -109,7 +105,7 @@ impl Session {
     fn text_changed(self: &Arc<Self>, document: &Arc<Document>) {
         let affects_others = document.kind == FileKind::TableGen
             && self
-                .workspace
+                .workspaces
                 .set_buffer(&document.path, Some(String::from(document.text()).into()));
         // First, so that the file being typed in gets a thread before the others.
         document.check(self);
@@ -119,7 +115,7 @@ impl Session {
         }
     }
 
-    fn check_all(self: &Arc<Self>) {
+    pub fn check_all(self: &Arc<Self>) {
         self.all_documents().iter().for_each(|document| document.check(self));
     }
 
@@ -159,7 +155,7 @@ impl Session {
             return Some((open.uri.clone(), open.text()));
         }
         let text = match FileKind::of(path) {
-            Some(FileKind::TableGen) => Rope::from_str(&self.workspace.source(path)?.text),
+            Some(FileKind::TableGen) => Rope::from_str(&self.workspaces.source(path)?.text),
             _ => Rope::from_str(&disk::read_text(path).ok()?),
         };
         Some((uri::from_path(path)?, text))
@@ -168,8 +164,9 @@ impl Session {
     /// Tells the user, unless they were told since the last change on disk.
     pub fn show_once(&self, message: String) {
         if self.shown_messages.lock().insert(message.clone()) {
-            self.output
-                .notify::<ShowMessage>(ShowMessageParams { typ: MessageType::ERROR, message });
+            let typ =
+                if message == MLIR_IS_MISSING { MessageType::WARNING } else { MessageType::ERROR };
+            self.output.notify::<ShowMessage>(ShowMessageParams { typ, message });
         }
     }
 }

@@ -12,7 +12,7 @@ use super::session::Session;
 use crate::base::{Cancel, Edit, Span};
 use crate::ide::Snapshot;
 use crate::mlir::Change;
-use crate::workspace::{Analysis, FileKind, Refusal};
+use crate::workspace::{Analysis, FileKind, MLIR_IS_MISSING, Refusal, Workspace};
 
 pub struct Worker {
     /// The parsers need the text in one piece. Editing a copy is far cheaper than making one.
@@ -38,10 +38,12 @@ impl Worker {
 
     pub fn run(&mut self, job: Job, document: &Document, session: &Session) {
         job.edits.into_iter().for_each(|edit| self.apply(edit));
+        let workspace = session.workspaces.of(&document.path);
+        workspace.problem().inspect(|problem| session.show_once(problem.to_string()));
         let outcome =
-            catch_unwind(AssertUnwindSafe(|| self.analyze(document, session, &job.cancel)));
+            catch_unwind(AssertUnwindSafe(|| self.analyze(document, &workspace, &job.cancel)));
         let problem = match &outcome {
-            Ok(Ok(analysis)) => analysis.config_error.clone(),
+            Ok(Ok(analysis)) => analysis.lacks_mlir.then(|| MLIR_IS_MISSING.to_owned()),
             Ok(Err(Refusal::Cancelled)) => return,
             Ok(Err(refusal)) => {
                 Some(format!("Cannot check {}: {refusal}", document.path.display()))
@@ -55,7 +57,7 @@ impl Worker {
         let diagnostics = session.diagnostics(&document.uri, &job.text, found);
         let params =
             PublishDiagnosticsParams::new(document.uri.clone(), diagnostics, Some(job.version));
-        let (workspace, path, text) = (session.workspace.clone(), document.path.clone(), job.text);
+        let (path, text) = (document.path.clone(), job.text);
         let snapshot =
             analysis.clone().map(|analysis| Snapshot { workspace, path, text, analysis });
         document.finish(Finished { stamp: job.stamp, snapshot }, || {
@@ -81,10 +83,10 @@ impl Worker {
     fn analyze(
         &self,
         document: &Document,
-        session: &Session,
+        workspace: &Workspace,
         cancel: &Cancel,
     ) -> Result<Analysis, Refusal> {
-        let (workspace, path, text) = (&session.workspace, &document.path, &self.text);
+        let (path, text) = (&document.path, &self.text);
         let previous = self.previous.as_deref();
         match document.kind {
             FileKind::TableGen => workspace.analyze_tablegen(path, text, previous, cancel),
@@ -92,7 +94,7 @@ impl Worker {
             FileKind::Mlir => {
                 let change = self.change.unwrap_or(Change { old: Span::at(0), new_len: 0 });
                 let previous = previous.map(|previous| (previous, change));
-                workspace.analyze_mlir(&workspace.language(), path, text, previous, cancel)
+                workspace.analyze_mlir(path, text, previous, cancel)
             }
         }
     }

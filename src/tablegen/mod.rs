@@ -10,6 +10,7 @@ mod limits;
 mod model;
 mod outline;
 mod record;
+mod survey;
 mod syntax;
 
 use std::path::Path;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 pub use evaluation::Evaluation;
 pub use outline::{OutlineItem, OutlineKind, outline};
 pub use record::{Record, Value};
+pub use survey::{Survey, Word};
 pub use syntax::{ParseCache, included_names};
 
 use crate::base::{Cancel, Cancelled, Diagnostic};

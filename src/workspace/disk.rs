@@ -8,6 +8,7 @@ use anyhow::{Context, Result, anyhow};
 use ignore::WalkBuilder;
 
 use super::FileKind;
+use super::discovery::is_upstream_folder;
 
 pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -50,39 +51,45 @@ pub fn is_folder(path: &Path) -> bool {
     path.is_dir()
 }
 
-/// `path` itself, or if it is a folder, the source files in it that Git would not ignore.
-pub fn source_files(path: &Path) -> Vec<Result<PathBuf>> {
-    if !path.is_dir() {
-        return vec![Ok(path.to_owned())];
-    }
-    let entries = WalkBuilder::new(path).sort_by_file_name(Ord::cmp).build();
-    let found = entries.filter_map(|entry| match entry {
-        Ok(entry) => source_kind(&entry).map(|_| Ok(entry.into_path())),
-        Err(error) => Some(Err(anyhow!(error).context(cannot_read(path)))),
+/// How near two paths are: first by the folders that lead to both, then by the names they share.
+pub(super) fn nearness(a: &Path, b: &Path) -> (usize, usize) {
+    let common = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    (common, a.iter().skip(common).filter(|name| b.iter().any(|it| it == *name)).count())
+}
+
+/// The files in a folder that Git would not ignore, sorted.
+pub fn files_under(folder: &Path) -> impl Iterator<Item = Result<PathBuf>> {
+    let mut walk = WalkBuilder::new(folder);
+    walk.sort_by_file_name(Ord::cmp).filter_entry(|entry| {
+        !(entry.file_type().is_some_and(|it| it.is_dir()) && is_upstream_folder(entry.path()))
     });
-    found.collect()
+    walk.build().filter_map(move |entry| match entry {
+        Ok(entry) => is_file(&entry).then(|| Ok(entry.into_path())),
+        Err(error) => Some(Err(anyhow!(error).context(cannot_read(folder)))),
+    })
 }
 
-fn source_kind(entry: &ignore::DirEntry) -> Option<FileKind> {
-    let is_file = || entry.file_type().is_some_and(|it| it.is_file()) || entry.path().is_file();
-    FileKind::of(entry.path()).filter(|_| is_file())
+pub(super) fn is_file(entry: &ignore::DirEntry) -> bool {
+    entry.file_type().is_some_and(|it| it.is_file() || it.is_symlink() && entry.path().is_file())
 }
 
-/// The .td files among `entries`, sorted.
-pub(super) fn tablegen_files(
-    entries: impl Iterator<Item = Result<ignore::DirEntry, ignore::Error>>,
-) -> Vec<Arc<Path>> {
-    let entries = entries.flatten().filter(|entry| source_kind(entry) == Some(FileKind::TableGen));
+/// Sorted, and with links to folders.
+pub(super) fn subfolders(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let entries = entries.filter(|entry| entry.file_type().is_ok_and(|it| !it.is_file()));
+    let mut folders: Vec<_> = entries.map(|entry| entry.path()).filter(|it| it.is_dir()).collect();
+    folders.sort();
+    folders
+}
+
+/// The .td files down to `depth`, ignored or not, sorted.
+pub(super) fn tablegen_files(folder: &Path, depth: Option<usize>) -> Vec<Arc<Path>> {
+    let entries =
+        WalkBuilder::new(folder).standard_filters(false).max_depth(depth).build().flatten();
+    let entries =
+        entries.filter(|it| FileKind::of(it.path()) == Some(FileKind::TableGen) && is_file(it));
     let mut files: Vec<_> = entries.map(|entry| identity(entry.path())).collect();
     files.sort();
     files.dedup();
     files
-}
-
-pub(super) fn tablegen_files_in(folder: &Path) -> Vec<Arc<Path>> {
-    tablegen_files(WalkBuilder::new(folder).standard_filters(false).max_depth(Some(1)).build())
-}
-
-pub(super) fn tablegen_files_under(folder: &Path) -> Vec<Arc<Path>> {
-    tablegen_files(WalkBuilder::new(folder).standard_filters(false).build())
 }

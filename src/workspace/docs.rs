@@ -14,7 +14,7 @@ impl Workspace {
         if let Some(known) = self.installed_definitions.lock().get(root) {
             return Some(known.clone());
         }
-        let source = self.files.source(&disk::identity(&installation.include.join(root)))?;
+        let source = self.source(&disk::identity(&installation.include.join(root)))?;
         let evaluation = self.evaluate(source, None, &Cancel::default()).ok()?;
         let definitions = Arc::new(Definitions::read(&evaluation, &|_| true));
         self.installed_definitions.lock().insert(root, definitions.clone());

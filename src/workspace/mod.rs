@@ -1,96 +1,171 @@
 //! Files, settings, discovery and caches: the only layer that reads the disk or starts programs.
 
 mod analysis;
+mod cache;
 pub mod checks;
 mod cpp;
+mod discovery;
 pub mod disk;
 mod docs;
-mod files;
-mod installation;
+mod includes;
+mod kind;
+mod library;
 mod loader;
-mod options;
 mod pass_uses;
-mod project;
-mod roots;
-mod search;
+mod progress;
+mod scope;
+mod settings;
 mod severity;
 mod snapshot;
+mod texts;
+mod threads;
+mod workspaces;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
-use anyhow::Result;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 pub use analysis::{Analysis, Content, MlirFile, Refusal, TableGenFile};
 use cpp::CppFiles;
 pub use cpp::{CPP_EXTENSIONS, is_cpp};
-use files::Files;
-pub use installation::{Installation, Origin};
-use loader::Loader;
-pub use loader::{ProjectRoot, pipeline_environment};
-pub use options::{FileKind, MlirChoice, Options};
+pub use discovery::{BUILD_FILES, Database, Installation, Origin};
+use discovery::{Builds, Root};
+pub use kind::FileKind;
+pub use loader::pipeline_environment;
 pub use pass_uses::PassUses;
-pub use project::project_of;
-pub use severity::CONFIG_FILE;
-use severity::Configs;
+pub use progress::Progress;
+use scope::Scope;
+use settings::Config;
+pub use settings::{CONFIG_FILE, Code, Extension, Level, MlirChoice, Pattern, Settings};
+pub use severity::parse_rule;
+pub use workspaces::Workspaces;
 
 use crate::base::{Cancel, Cancelled};
 use crate::registry::Definitions;
 use crate::tablegen::{self, Evaluation, ParseCache, Request, Source};
 
-/// Everything is loaded when first needed. Paths are those of [`disk::identity`].
+/// What to tell a user whose .td files cannot be evaluated.
+pub const MLIR_IS_MISSING: &str = "MLIR's .td files were not found, so the project's dialects are \
+    parsed loosely and its .td files get only syntax checks. Install them (on Debian, \
+    `libmlir-22-dev`), or set `mlir` in mlir-analyzer.toml.";
+
+/// One project with one set of settings, as the disk was when it was found. Everything else is
+/// loaded when first needed. Paths are those of [`disk::identity`].
 pub struct Workspace {
-    options: Options,
+    shared: Arc<Shared>,
+    root: Root,
+    config: Config,
+    problem: Option<String>,
+    include_folders: Vec<PathBuf>,
+    defines: Vec<String>,
+    builds: Builds,
     installation: Option<Installation>,
-    folders: Mutex<Folders>,
-    files: Files,
+    /// The settings ask for the snapshot alone.
+    is_bundled: bool,
+    scope: Arc<Scope>,
     cpp_files: Arc<CppFiles>,
-    parse_cache: ParseCache,
-    configs: Configs,
-    /// Cancelled and replaced whenever a .td file changes.
-    revision: Mutex<Cancel>,
-    loader: Mutex<Loader>,
+    resolved: includes::Resolved,
+    loaded: Mutex<Option<loader::Loaded>>,
     /// By the root file that they come from.
     installed_definitions: Mutex<FxHashMap<&'static str, Arc<Definitions>>>,
 }
 
-struct Folders {
-    paths: Vec<PathBuf>,
-    tablegen_files: Option<Arc<[Arc<Path>]>>,
+/// What all workspaces have in common, and what outlives each.
+#[derive(Default)]
+struct Shared {
+    texts: texts::Texts,
+    /// Counts the changes to buffers.
+    revision: AtomicU64,
+    parse_cache: ParseCache,
+    store: library::Store,
+    cache: cache::Cache,
+    cpp_scans: cpp::Scans,
+    observer: progress::Observer,
+}
+
+impl Shared {
+    fn source(&self, path: &Arc<Path>) -> Option<Source> {
+        Some(Source { path: path.clone(), text: self.texts.latest(path)?.content.clone() })
+    }
 }
 
 impl Workspace {
-    /// Fails if the options name an MLIR that is not there.
-    pub fn new(options: Options) -> Result<Self> {
-        let installation = Installation::find(&options)?;
-        let upstream = installation.iter().map(|it| it.include.clone());
-        Ok(Self {
-            folders: Mutex::new(Folders { paths: options.folders.clone(), tablegen_files: None }),
-            files: Files::new(options.include_folders.iter().cloned().chain(upstream).collect()),
-            options,
-            installation,
-            cpp_files: Arc::default(),
-            parse_cache: ParseCache::default(),
-            configs: Configs::default(),
-            revision: Mutex::default(),
-            loader: Mutex::default(),
+    /// The definitions in `others` are seen too. `problem` is what is wrong with the settings.
+    fn new(
+        shared: Arc<Shared>,
+        root: Root,
+        others: Vec<Root>,
+        config: Config,
+        mut problem: Option<String>,
+    ) -> Self {
+        let (include_folders, mlir) = (config.include_folders(), config.mlir());
+        let builds = Builds::find(&root.folder, config.databases());
+        let automatic = || Installation::find(&root.folder, &include_folders, &builds);
+        let installation = match &mlir {
+            None => automatic(),
+            Some(MlirChoice::Bundled) => None,
+            Some(MlirChoice::Folder(folder)) => Installation::named(folder)
+                .map_err(|error| problem = Some(error))
+                .ok()
+                .or_else(automatic),
+        };
+        let included =
+            include_folders.iter().map(|it| Root { folder: it.clone(), is_marked: false });
+        let roots = others.into_iter().chain([root.clone()]).chain(included).collect();
+        let scope = Arc::new(Scope::new(roots, config.clone()));
+        Self {
+            cpp_files: Arc::new(CppFiles::new(shared.clone(), scope.clone())),
+            is_bundled: mlir == Some(MlirChoice::Bundled),
+            defines: config.defines(),
+            resolved: includes::Resolved::default(),
+            loaded: Mutex::default(),
             installed_definitions: Mutex::default(),
-        })
+            shared,
+            root,
+            config,
+            problem,
+            include_folders,
+            builds,
+            installation,
+            scope,
+        }
     }
 
-    pub fn options(&self) -> &Options {
-        &self.options
+    pub fn root(&self) -> &Path {
+        &self.root.folder
+    }
+
+    /// Why some settings are not obeyed.
+    pub fn problem(&self) -> Option<&str> {
+        self.problem.as_deref()
+    }
+
+    pub fn settings_file(&self) -> Option<PathBuf> {
+        self.config.file()
+    }
+
+    pub fn include_folders(&self) -> &[PathBuf] {
+        &self.include_folders
+    }
+
+    pub fn databases(&self) -> &[Database] {
+        &self.builds.databases
     }
 
     pub fn installation(&self) -> Option<&Installation> {
         self.installation.as_ref()
     }
 
+    pub fn cache_folder(&self) -> Option<&Path> {
+        self.shared.cache.folder.as_deref()
+    }
+
     /// The text of a .td file: its buffer, or what is on disk.
     pub fn source(&self, path: &Arc<Path>) -> Option<Source> {
-        self.files.source(path)
+        self.shared.source(path)
     }
 
     pub fn evaluate(
@@ -99,46 +174,7 @@ impl Workspace {
         previous: Option<&Evaluation>,
         cancel: &Cancel,
     ) -> Result<Evaluation, Cancelled> {
-        let (defines, includes, cache) = (&self.options.defines, &self.files, &self.parse_cache);
-        tablegen::evaluate(Request { root, defines, includes, cache, previous, cancel })
-    }
-
-    /// Sets or drops the buffer of a .td file, and tells whether other files must be checked again.
-    pub fn set_buffer(&self, path: &Arc<Path>, text: Option<Arc<str>>) -> bool {
-        let has_changed = self.files.set_buffer(path, text);
-        if has_changed {
-            self.next_revision();
-        }
-        has_changed
-    }
-
-    pub fn change_folders(&self, added: Vec<PathBuf>, removed: &[PathBuf]) {
-        {
-            let paths = &mut self.folders.lock().paths;
-            paths.retain(|path| !removed.contains(path));
-            paths.extend(added);
-        }
-        self.disk_changed();
-    }
-
-    /// Forgets what was read. What turns out to be the same is not evaluated again.
-    pub fn disk_changed(&self) {
-        self.folders.lock().tablegen_files = None;
-        self.files.forget_disk();
-        self.cpp_files.forget_disk();
-        self.configs.forget();
-        self.next_revision();
-    }
-
-    fn next_revision(&self) {
-        std::mem::take(&mut *self.revision.lock()).cancel();
-    }
-
-    fn project_files(&self) -> Arc<[Arc<Path>]> {
-        let Folders { paths, tablegen_files } = &mut *self.folders.lock();
-        let upstream = self.installation().map(|it| it.include.as_path());
-        let walk =
-            || project::tablegen_files(paths, &self.options.include_folders, upstream).into();
-        tablegen_files.get_or_insert_with(walk).clone()
+        let (defines, cache) = (&self.defines, &self.shared.parse_cache);
+        tablegen::evaluate(Request { root, defines, includes: self, cache, previous, cancel })
     }
 }

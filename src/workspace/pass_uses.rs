@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use memchr::memmem;
 
-use super::search::search;
-use super::{FileKind, Workspace, disk, pipeline_environment};
+use super::{Workspace, disk, pipeline_environment};
 use crate::base::{Cancel, Location, Span};
 use crate::lit;
 use crate::mlir::PipelineSites;
@@ -43,10 +42,10 @@ impl PassUses<'_> {
         is_open: impl Fn(&Path) -> bool + Sync,
         cancel: &Cancel,
     ) -> Vec<Location> {
-        let folders = workspace.folders.lock().paths.clone();
-        let files = search(&folders, cancel, |entry, below| {
+        let files = workspace.scope.search(cancel, |entry, below| {
             let is_small = || entry.metadata().is_ok_and(|it| it.len() <= LARGEST_OTHER_TEST);
-            let is_wanted = FileKind::of(below).is_some() || (is_among_tests(below) && is_small());
+            let is_wanted =
+                workspace.config.kind_of(below).is_some() || (is_among_tests(below) && is_small());
             let text = (is_wanted && !is_open(entry.path())).then(|| disk::read_text(entry.path()));
             Some(self.in_text(&text?.ok()?)).filter(|spans| !spans.is_empty())
         });

@@ -19,7 +19,7 @@ impl Workspace {
         let probe = Command::new(&opt).args(tool.list_probe()).output();
         let probe = probe.with_context(|| format!("cannot run `{}`", opt.display()))?;
         tool.mark_lists(&String::from_utf8_lossy(&probe.stderr));
-        let roots = self.upstream_roots(installation).into_iter().map(|root| {
+        let roots = self.upstream_library(installation).everything().into_iter().map(|root| {
             let name = root.path.strip_prefix(&installation.include).unwrap_or(&root.path);
             (name.to_string_lossy().replace('\\', "/"), root.definitions.clone())
         });

@@ -62,7 +62,7 @@ fn a_job_that_cannot_be_done_exits_with_two() {
     assert!(run.stdout.contains("undefined-value"));
 
     let run = folder.run(&["check", "b.mlir", "--mlir", "nowhere"]);
-    assert_eq!((run.status, run.stderr.contains("`nowhere`")), (2, true));
+    assert_eq!((run.status, run.stderr.contains("nowhere` holds no")), (2, true));
     assert_eq!(folder.run(&["check", "--no-such-flag"]).status, 2);
 }
 
@@ -109,7 +109,6 @@ fn what_cannot_be_evaluated_gets_syntax_checks_and_one_remark() {
     let expected = [
         "Fragment.td:1 warning td-unknown-class",
         "Fragment.td:4 error td-syntax",
-        "Ops.td:1 hint td-missing-include",
         "Ops.td:6 error td-syntax",
     ];
     assert_eq!(folder.findings().iter().map(without_column).collect::<Vec<_>>(), expected);

@@ -12,7 +12,7 @@ use crate::folder::Folder;
 const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Client {
-    process: Child,
+    pub process: Child,
     incoming: Receiver<Value>,
     /// What arrived while something else was awaited.
     unread: Vec<Value>,
@@ -31,6 +31,14 @@ impl Client {
     }
 
     pub fn with_capabilities(folder: &Folder, arguments: &[&str], capabilities: Value) -> Self {
+        Self::initialized(
+            folder,
+            arguments,
+            json!({ "rootUri": folder.uri(""), "capabilities": capabilities }),
+        )
+    }
+
+    pub fn initialized(folder: &Folder, arguments: &[&str], params: Value) -> Self {
         let mut process = folder.command(arguments).spawn().unwrap();
         let mut output = BufReader::new(process.stdout.take().unwrap());
         let (sender, incoming) = channel();
@@ -39,7 +47,6 @@ impl Client {
         });
         let mut client =
             Self { process, incoming, unread: Vec::new(), counter: 0, capabilities: Value::Null };
-        let params = json!({ "rootUri": folder.uri(""), "capabilities": capabilities });
         client.capabilities = client.request("initialize", params)["result"]["capabilities"].take();
         client.notify("initialized", json!({}));
         client

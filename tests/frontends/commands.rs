@@ -43,9 +43,9 @@ fn list() {
 fn records() {
     let folder = Folder::new(&[
         ("a.td", "include \"Base.td\"\n#ifdef WIDE\ndef A : Word<64>;\n#endif\n"),
-        ("lib/Base.td", "class Word<int n> { int size = n; }"),
+        (".hidden/Base.td", "class Word<int n> { int size = n; }"),
     ]);
-    assert_eq!(folder.run(&["records", "a.td", "-Ilib", "-DWIDE"]).json()["A"]["size"], 64);
+    assert_eq!(folder.run(&["records", "a.td", "-I.hidden", "-DWIDE"]).json()["A"]["size"], 64);
     let run = folder.run(&["records", "a.td"]);
     assert_eq!((run.status, run.stdout.as_str()), (1, ""));
     assert!(run.stderr.contains("cannot find `Base.td`"));

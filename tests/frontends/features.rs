@@ -5,19 +5,19 @@ use std::sync::Arc;
 
 use mlir_analyzer::base::{Cancel, Span};
 use mlir_analyzer::ide::{self, Place, Snapshot, Symbol};
-use mlir_analyzer::workspace::{MlirChoice, Options, Workspace};
+use mlir_analyzer::workspace::{MlirChoice, Settings, Workspaces};
 
 use crate::folder::Folder;
 
 const CURSOR: &str = "‸";
 
 fn snapshot(name: &str, text: &str) -> Snapshot {
-    let options = Options { mlir: MlirChoice::Bundled, ..Options::default() };
-    let workspace = Arc::new(Workspace::new(options).unwrap());
-    let (path, cancel) = (Folder::new(&[]).path(name).into(), &Cancel::default());
+    let settings = Settings { mlir: Some(MlirChoice::Bundled), ..Settings::default() };
+    let (path, cancel) = (Arc::from(Folder::new(&[]).path(name)), &Cancel::default());
+    let workspace = Workspaces::new(settings).of(&path);
     let analysis = match name.ends_with(".td") {
         true => workspace.analyze_tablegen(&path, text, None, cancel),
-        false => workspace.analyze_mlir(&workspace.language(), &path, text, None, cancel),
+        false => workspace.analyze_mlir(&path, text, None, cancel),
     };
     Snapshot { workspace, path, text: text.into(), analysis: Arc::new(analysis.unwrap()) }
 }

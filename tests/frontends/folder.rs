@@ -7,6 +7,8 @@ use std::process::{Command, Stdio};
 use serde_json::Value;
 
 pub const BUNDLED: &str = "--mlir=bundled";
+/// Each folder has a cache of its own.
+pub const CACHE: &str = ".cache";
 pub const VALID: &str = "func.func @f(%x: i32) -> i32 {\n  return %x : i32\n}\n";
 /// `%y` is at line 2, column 10.
 pub const UNDEFINED: &str = "func.func @f(%x: i32) -> i32 {\n  return %y : i32\n}\n";
@@ -43,6 +45,7 @@ impl Folder {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_mlir-analyzer"));
         command.args(arguments).current_dir(&self.0).stdin(Stdio::piped()).stdout(Stdio::piped());
+        command.env("XDG_CACHE_HOME", self.path(CACHE));
         command
     }
 

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use mlir_analyzer::base::{Cancel, Diagnostic};
 use mlir_analyzer::lit::Script;
 use mlir_analyzer::pipeline::Analysis;
-use mlir_analyzer::workspace::{MlirChoice, Options, Workspace};
+use mlir_analyzer::workspace::{MlirChoice, Settings, Workspaces};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -18,12 +18,11 @@ fn dead_lines(case: &str) -> Vec<Diagnostic> {
 }
 
 fn all_findings(case: &str) -> Vec<Diagnostic> {
-    static WORKSPACE: LazyLock<Workspace> = LazyLock::new(|| {
-        let options = Options { mlir: MlirChoice::Bundled, ..Options::default() };
-        Workspace::new(options).expect("the snapshot is always there")
+    static WORKSPACES: LazyLock<Workspaces> = LazyLock::new(|| {
+        Workspaces::new(Settings { mlir: Some(MlirChoice::Bundled), ..Settings::default() })
     });
-    let (language, cancel) = (WORKSPACE.language(), Cancel::default());
-    let analysis = WORKSPACE.analyze_mlir(&language, Path::new("a.mlir"), case, None, &cancel);
+    let path = Path::new("a.mlir");
+    let analysis = WORKSPACES.of(path).analyze_mlir(path, case, None, &Cancel::default());
     analysis.expect("it is small, and nothing cancels it").diagnostics
 }
 

@@ -7,7 +7,7 @@ use mlir_analyzer::registry::pass::{self, CppFile, PassDef};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::support::{definitions, described, op_of_class};
+use crate::support::{definitions, described};
 
 // Under C++ names, these would count as this project's own passes for commands run in it.
 const PASSES: &str = include_str!("fixtures/passes-cpp.txt");
@@ -15,7 +15,7 @@ const OPTIONS: &str = include_str!("fixtures/options-h.txt");
 
 fn linked(texts: &[&str]) -> Vec<PassDef> {
     let scan = |text: &&str| Arc::new(CppFile::scan(&Path::new("a.cpp").into(), text));
-    pass::link(&texts.iter().map(scan).collect::<Vec<_>>(), &definitions(), &op_of_class)
+    pass::link(&texts.iter().map(scan).collect::<Vec<_>>(), &definitions())
 }
 
 #[test]

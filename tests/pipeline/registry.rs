@@ -17,7 +17,7 @@ fn from_help() {
 }
 
 #[test]
-fn docs_are_read_and_never_serialised() {
+fn docs_are_read_and_serialised() {
     let passes = definitions();
     let pass = passes.iter().find(|pass| pass.name == "canonicalize").unwrap();
     assert_eq!(pass.docs.summary, "Tidies the IR");
@@ -27,9 +27,8 @@ fn docs_are_read_and_never_serialised() {
     assert_eq!(&source[pass.docs.location.as_ref().unwrap().span.range()], "Canonicalize");
 
     let json = serde_json::to_string(&passes).unwrap();
-    assert!(!json.contains(' ') && !json.contains("::"), "{json}");
     let restored: Vec<PassDef> = serde_json::from_str(&json).unwrap();
-    assert_eq!(described(&restored), described(&passes));
+    assert_eq!(restored, passes);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use mlir_analyzer::base::{Cancel, Diagnostic, LineIndex, Span, suggest};
 use mlir_analyzer::pipeline::{Analysis, Environment, Ops};
-use mlir_analyzer::registry::pass::{self, PassDef, Passes, ToolFacts};
+use mlir_analyzer::registry::pass::{self, Anchor, PassDef, Passes, ToolFacts};
 use mlir_analyzer::tablegen::{self, Includes, ParseCache, Request, Source};
 
 pub fn environment() -> Environment<'static> {
@@ -25,15 +25,7 @@ pub fn definitions() -> Vec<PassDef> {
     };
     let evaluation = tablegen::evaluate(request).expect("nothing cancels it");
     assert!(!evaluation.has_errors(), "{:?}", evaluation.diagnostics());
-    pass::from_records(&evaluation, &op_of_class)
-}
-
-pub fn op_of_class(class: &str) -> Option<String> {
-    match class {
-        "func::FuncOp" => Some("func.func".to_owned()),
-        "::mlir::ModuleOp" => Some("builtin.module".to_owned()),
-        _ => None,
-    }
+    pass::from_records(&evaluation)
 }
 
 pub fn tool_facts() -> ToolFacts {
@@ -69,6 +61,14 @@ struct FewOps;
 const OPS: [&str; 4] = ["builtin.module", "func.func", "gpu.module", "scf.for"];
 
 impl Ops for FewOps {
+    fn anchor<'a>(&'a self, pass: &'a PassDef) -> &'a Anchor {
+        static KNOWN: LazyLock<[(Anchor, Anchor); 2]> = LazyLock::new(|| {
+            [("func::FuncOp", "func.func"), ("::mlir::ModuleOp", "builtin.module")]
+                .map(|(class, op)| (Anchor::Class(class.to_owned()), Anchor::Op(op.to_owned())))
+        });
+        KNOWN.iter().find(|(class, _)| *class == pass.anchor).map_or(&pass.anchor, |(_, op)| op)
+    }
+
     fn exists(&self, op: &str) -> Option<bool> {
         (!op.starts_with("other.")).then(|| OPS.contains(&op))
     }

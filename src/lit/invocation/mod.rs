@@ -76,7 +76,7 @@ impl Invocation<'_> {
 impl Flag<'_> {
     /// A pass that the tool nests cannot change what is beside its op.
     fn may_add_top_level_ops(&self, env: &Environment) -> bool {
-        let anchor = env.passes.get(self.name.str).map(|pass| &pass.anchor);
+        let anchor = env.passes.get(self.name.str).map(|pass| env.ops.anchor(pass));
         self.role == Role::Pass && !matches!(anchor, Some(Anchor::Op(op)) if op != MODULE)
     }
 }

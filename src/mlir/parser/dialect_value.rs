@@ -192,7 +192,7 @@ impl<'a> Parser<'a> {
             return parse(self)
                 .map_err(|stop| self.lowered(stop, !registry.is_reference_release()));
         }
-        let is_assumed = registry.is_assumed() && registry.is_upstream(&dialect.name);
+        let is_assumed = dialect.is_assumed;
         if let Some(info) = self.language.find_value(kind, name) {
             return self.value_format(info, module).map_err(|stop| self.lowered(stop, is_assumed));
         }

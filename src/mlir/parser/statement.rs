@@ -232,8 +232,6 @@ impl<'a> Parser<'a> {
             }
             return Ok(());
         };
-        let registry = self.language.registry();
-        let is_upstream = !module.name.is_empty() || registry.is_upstream(&dialect.name);
         let spelled = |op: &'a str| if has_dialect { op } else { &op[dialect.name.len() + 1..] };
         let known = dialect.ops.iter().map(|op| spelled(&op.name));
         let is_open = dialect.extensible || module.unknown_ops == UnknownOps::Extensions;
@@ -254,8 +252,9 @@ impl<'a> Parser<'a> {
             _ => error(format!("unknown op `{name}`")).did_you_mean(near),
         };
         // Whether a project's dialect lets unknown ops through is written in its C++.
-        let may_pass = is_generic && (module.unknown_ops == UnknownOps::Generic || !is_upstream);
-        if may_pass || is_upstream && registry.is_assumed() && has_dialect {
+        let may_pass =
+            is_generic && (module.unknown_ops == UnknownOps::Generic || !dialect.is_upstream);
+        if may_pass || dialect.is_assumed && has_dialect {
             self.unit.diagnostics.push(error.at_most(Severity::Warning));
             return Ok(());
         }
@@ -272,10 +271,10 @@ impl<'a> Parser<'a> {
 
 impl OpParser<'_, '_> {
     fn strict(&mut self, is_generic: bool) -> Parsed<()> {
-        let registry = self.language.registry();
-        if let Some(info) = self.info.filter(|_| !registry.is_reference_release()) {
-            let is_assumed = registry.is_assumed() && registry.is_upstream(&info.dialect.name);
-            self.flags.set(Flags::ASSUMED, is_assumed || info.rules.is_hand_written && !is_generic);
+        if let Some(info) = self.info {
+            let is_by_hand = info.rules.is_hand_written && !is_generic;
+            let is_doubtful = is_by_hand && !self.language.registry().is_reference_release();
+            self.flags.set(Flags::ASSUMED, info.dialect.is_assumed || is_doubtful);
         }
         let mut format = None;
         match self.info.map(|info| &info.rules.syntax) {

@@ -19,9 +19,9 @@ pub struct PassDef {
     #[serde(skip_serializing_if = "is_default")]
     pub options: Vec<PassOption>,
     /// Its C++ may declare options that could not be read.
-    #[serde(skip)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub has_hidden_options: bool,
-    #[serde(skip)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub docs: Docs,
 }
 
@@ -30,8 +30,13 @@ impl PassDef {
         self.options.iter().find(|option| option.name == name)
     }
 
+    pub(in crate::registry) fn strip(&mut self) {
+        self.docs = Docs::default();
+        self.options.iter_mut().for_each(|option| option.docs = Docs::default());
+    }
+
     /// Makes it accept whatever another definition of its name does.
-    pub(super) fn widen(&mut self, other: PassDef) {
+    pub(in crate::registry) fn widen(&mut self, other: PassDef) {
         if self.anchor != other.anchor {
             self.anchor = Anchor::Unknown;
         }
@@ -66,6 +71,8 @@ pub enum Anchor {
     Any,
     /// One op, such as `func.func`.
     Op(String),
+    /// One op, by its C++ class. Only its dialect can tell its name; see `Registry::anchor`.
+    Class(String),
     /// Ops with an interface, named by its C++ class without namespaces.
     Interface(String),
     #[default]
@@ -87,7 +94,7 @@ pub struct PassOption {
     /// A string that the pass parses later, so that only the last value given has to be valid.
     #[serde(skip_serializing_if = "is_default")]
     pub parsed_by_pass: bool,
-    #[serde(skip)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub docs: Docs,
 }
 

@@ -10,14 +10,9 @@ use crate::registry::Docs;
 use crate::tablegen::{Evaluation, Record};
 
 /// The passes that `evaluation` defines, in order.
-///
-/// `op_of_class` names the op of a C++ class, as it is written in a pass's base class.
-pub fn from_records(
-    evaluation: &Evaluation,
-    op_of_class: &dyn Fn(&str) -> Option<String>,
-) -> Vec<PassDef> {
+pub fn from_records(evaluation: &Evaluation) -> Vec<PassDef> {
     let records = evaluation.defs().filter(|record| record.is_a("PassBase"));
-    let mut passes: Vec<_> = records.map(|record| pass(record, op_of_class)).collect();
+    let mut passes: Vec<_> = records.map(pass).collect();
     passes.retain(|pass| !pass.name.is_empty());
     locate_options(&mut passes, evaluation);
     passes
@@ -53,13 +48,13 @@ fn argument_span(def: &str, name: &str) -> Option<Span> {
     })
 }
 
-fn pass(record: Record, op_of_class: &dyn Fn(&str) -> Option<String>) -> PassDef {
+fn pass(record: Record) -> PassDef {
     let options = record.get("options").items().filter_map(|item| item.as_record());
     PassDef {
         name: text(record, "argument").to_owned(),
         record: (!record.is_anonymous()).then(|| record.name().to_owned()),
         kind: PassKind::Pass,
-        anchor: cpp::anchor(text(record, "baseClass"), op_of_class),
+        anchor: cpp::anchor(text(record, "baseClass")),
         options: options.map(option).collect(),
         has_hidden_options: false,
         docs: Docs {

@@ -18,4 +18,4 @@ pub use cache::ParseCache;
 pub use operator::Operator;
 pub use preprocess::{Inclusion, Target, preprocess};
 pub use queue::ParseQueue;
-pub use scan::included_names;
+pub use scan::{included_names, tokens};

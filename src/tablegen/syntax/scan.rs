@@ -35,6 +35,22 @@ pub fn included_names(text: &str) -> Vec<&str> {
         .collect()
 }
 
+/// The words, strings, code blocks and punctuation of a text, active or not.
+pub fn tokens(text: &str) -> impl Iterator<Item = &str> {
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        let start = trivia_end(bytes, at);
+        at = match bytes[start..] {
+            [] => return None,
+            [b'"', ..] => string_end(bytes, start),
+            [b'[', b'{', ..] => code_end(bytes, start).unwrap_or(bytes.len()),
+            [first, ..] if is_word(first) || first == b'$' => word_end(bytes, start + 1),
+            _ => text.ceil_char_boundary(start + 1),
+        };
+        text.get(start..at)
+    })
+}
+
 pub fn content_start(text: &str) -> usize {
     if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 }
 }

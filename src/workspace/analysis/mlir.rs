@@ -26,13 +26,13 @@ impl Workspace {
     /// `previous` is an analysis of the same file, with the change that leads from it to `text`.
     pub fn analyze_mlir(
         &self,
-        language: &Arc<Language>,
         path: &Path,
         text: &str,
         previous: Option<(&Analysis, Change)>,
         cancel: &Cancel,
     ) -> Result<Analysis, Refusal> {
         admit(text)?;
+        let language = &self.language(path);
         let previous = previous.and_then(|(analysis, change)| match &analysis.content {
             Content::Mlir(file) => Some((file, change)),
             Content::TableGen(_) | Content::Pdll => None,

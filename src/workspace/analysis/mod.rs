@@ -6,12 +6,13 @@ mod pipelines;
 mod tablegen;
 
 use std::path::Path;
+use std::sync::Arc;
 
 pub use mlir::MlirFile;
 pub use tablegen::TableGenFile;
 
-use super::Workspace;
 use super::severity::Comments;
+use super::{Code, Level, Workspace};
 use crate::base::{Cancelled, Diagnostic};
 use crate::lit::{Annotations, Expectations, Variables};
 use crate::mlir::SIZE_LIMIT;
@@ -19,8 +20,8 @@ use crate::mlir::SIZE_LIMIT;
 pub struct Analysis {
     /// In the order of the text, with the severities that the user chose.
     pub diagnostics: Vec<Diagnostic>,
-    /// Why the file's `mlir-analyzer.toml` was not obeyed.
-    pub config_error: Option<String>,
+    /// Some of it went unchecked, for the reason in [`MLIR_IS_MISSING`](super::MLIR_IS_MISSING).
+    pub lacks_mlir: bool,
     pub content: Content,
     pub expectations: Expectations,
     /// Those of FileCheck.
@@ -29,7 +30,7 @@ pub struct Analysis {
 
 pub enum Content {
     Mlir(Box<MlirFile>),
-    TableGen(Box<TableGenFile>),
+    TableGen(Arc<TableGenFile>),
     /// Only its comments are read.
     Pdll,
 }
@@ -52,18 +53,22 @@ impl Workspace {
     ) -> Analysis {
         let Annotations { expectations, variables, diagnostics: dead_lines } = annotations;
         diagnostics.extend(dead_lines);
-        let configured = self.configs.rules_for(path);
-        let rules = configured.as_deref().unwrap_or_default();
+        let rules = self.config.levels_for(path);
         diagnostics.extend_from_slice(&comments.mistakes);
         diagnostics.retain_mut(|found| {
             let for_file =
-                || rules.iter().rfind(|rule| rule.check.code == found.check.code).copied();
+                || rules.iter().rfind(|(Code(code), _)| *code == found.check.code).copied();
             let rule = comments.rule_for(found).or_else(for_file);
-            let severity = rule.map_or(Some(found.severity), |rule| rule.severity);
+            let severity = rule.map_or(Some(found.severity), |(_, Level(severity))| severity);
             severity.inspect(|&severity| found.severity = severity).is_some()
         });
         diagnostics.sort_by_key(|found| found.span);
-        Analysis { diagnostics, config_error: configured.err(), content, expectations, variables }
+        let lacks_mlir = match &content {
+            Content::Mlir(_) => self.lacks_mlir(),
+            Content::TableGen(file) => file.lacks_mlir,
+            Content::Pdll => false,
+        };
+        Analysis { diagnostics, lacks_mlir, content, expectations, variables }
     }
 }
 

@@ -6,23 +6,34 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::{Analysis, Content, Refusal, admit};
-use crate::base::{Cancel, Cancelled, Check, Diagnostic, Related, Severity};
+use crate::base::{Cancel, Cancelled, Diagnostic, Related, Severity};
 use crate::lit::Script;
-use crate::tablegen::checks::{MISSING_INCLUDE, SYNTAX, UNKNOWN_CLASS};
+use crate::tablegen::checks::{SYNTAX, UNKNOWN_CLASS};
 use crate::tablegen::{self, Evaluation, OutlineItem, Source};
-use crate::workspace::Workspace;
 use crate::workspace::severity::Comments;
+use crate::workspace::{Workspace, disk};
 
 /// A file that includes nothing and lacks this many classes is a fragment rather than misspelt.
 const FRAGMENT_UNKNOWNS: usize = 3;
 
 pub struct TableGenFile {
     source: Source,
-    alone: Evaluation,
+    alone: Arc<Evaluation>,
     /// Of the file that includes this one.
-    context: Option<Evaluation>,
+    context: Option<Arc<Evaluation>>,
     /// Some version of it evaluated on its own, so its errors are not for lack of an includer.
     has_stood_alone: bool,
+    pub(super) lacks_mlir: bool,
+}
+
+impl TableGenFile {
+    pub(in crate::workspace) fn source(&self) -> &Source {
+        &self.source
+    }
+
+    pub(in crate::workspace) fn widest_evaluation(&self) -> &Arc<Evaluation> {
+        self.context.as_ref().unwrap_or(&self.alone)
+    }
 }
 
 impl Workspace {
@@ -36,16 +47,10 @@ impl Workspace {
     ) -> Result<Analysis, Refusal> {
         admit(text)?;
         let previous = previous.and_then(|analysis| match &analysis.content {
-            Content::TableGen(file) => Some(file),
+            Content::TableGen(file) => Some(&**file),
             Content::Mlir(_) | Content::Pdll => None,
         });
-        let source = Source { path: path.clone(), text: text.into() };
-        let alone = self.evaluate(source.clone(), previous.map(|file| &file.alone), cancel)?;
-        let has_stood_alone = (!alone.has_errors() && alone.defs().next().is_some())
-            || previous.is_some_and(|file| file.has_stood_alone && file.source.path == *path);
-        let mut file = TableGenFile { source, alone, context: None, has_stood_alone };
-        let mut diagnostics =
-            self.diagnose(&mut file, previous.and_then(|it| it.context.as_ref()), cancel)?;
+        let (file, mut diagnostics) = self.check_tablegen(path, text, previous, cancel)?;
         let script = Script::parse(text);
         if let Some(parts) = script.parts("td") {
             // The parts were evaluated as one file, which tells nothing but their syntax.
@@ -54,12 +59,36 @@ impl Workspace {
         }
         let annotations = script.annotations();
         annotations.expectations.excuse_failures(&mut diagnostics);
-        let content = Content::TableGen(file.into());
+        let content = Content::TableGen(file);
         Ok(self.analysis(path, content, diagnostics, &Comments::find(text), annotations))
     }
 
     pub fn tablegen_outline(&self, file: &TableGenFile) -> Vec<OutlineItem> {
-        tablegen::outline(&file.source, &self.parse_cache)
+        tablegen::outline(&file.source, &self.shared.parse_cache)
+    }
+
+    /// Evaluates the text, and if it is that of a buffer, settles whether it is good.
+    pub(in crate::workspace) fn check_tablegen(
+        &self,
+        path: &Arc<Path>,
+        text: &str,
+        previous: Option<&TableGenFile>,
+        cancel: &Cancel,
+    ) -> Result<(Arc<TableGenFile>, Vec<Diagnostic>), Cancelled> {
+        let source = Source { path: path.clone(), text: text.into() };
+        let alone =
+            Arc::new(self.evaluate(source.clone(), previous.map(|it| &*it.alone), cancel)?);
+        let has_stood_alone = (!alone.has_errors() && alone.defs().next().is_some())
+            || previous.is_some_and(|file| file.has_stood_alone && file.source.path == *path);
+        let is_upstream = |name: &String| name.starts_with("mlir/") || name.starts_with("llvm/");
+        let lacks_mlir =
+            self.installation().is_none() && alone.missing_includes().iter().any(is_upstream);
+        let mut file = TableGenFile { source, alone, context: None, has_stood_alone, lacks_mlir };
+        let diagnostics =
+            self.diagnose(&mut file, previous.and_then(|it| it.context.as_deref()), cancel)?;
+        let file = Arc::new(file);
+        self.shared.texts.judge(&file, diagnostics.iter().filter(|it| it.is_error()).count());
+        Ok((file, diagnostics))
     }
 
     fn diagnose(
@@ -72,10 +101,8 @@ impl Workspace {
         if !alone.iter().any(|found| found.is_error() && *found.check != SYNTAX) {
             return Ok(alone);
         }
-        let is_upstream = |name: &String| name.starts_with("mlir/") || name.starts_with("llvm/");
-        if self.installation().is_none() && file.alone.missing_includes().iter().any(is_upstream) {
-            let note = "only syntax is checked: install MLIR's development files, or name them with `--mlir` or `-I`";
-            return Ok(syntax_only(alone, &MISSING_INCLUDE, Severity::Hint, note));
+        if file.lacks_mlir {
+            return Ok(syntax_errors(alone));
         }
         if file.has_stood_alone {
             return Ok(alone);
@@ -83,51 +110,46 @@ impl Workspace {
         let path = &file.source.path;
         if let Some(includer) = self.outermost_includer(path).and_then(|it| self.source(&it)) {
             let root = includer.path.clone();
-            let context = file.context.insert(self.evaluate(includer, previous_context, cancel)?);
+            let context =
+                file.context.insert(self.evaluate(includer, previous_context, cancel)?.into());
+            if self.installation().is_none() && !context.missing_includes().is_empty() {
+                file.lacks_mlir = true;
+                return Ok(syntax_errors(alone));
+            }
             let found = context.diagnostics().into_iter();
             let found: Vec<_> = found.filter_map(|it| seen_from(path, &root, it)).collect();
             let is_read = context.sources().any(|source| source.path == *path);
             return Ok(if is_read && found.len() < alone.len() { found } else { alone });
         }
-        let unknowns = alone.iter().filter(|it| *it.check == UNKNOWN_CLASS && it.fix.is_none());
-        if unknowns.count() >= FRAGMENT_UNKNOWNS && file.alone.sources().count() == 1 {
+        let is_unknown = |it: &&Diagnostic| *it.check == UNKNOWN_CLASS && it.fix.is_none();
+        let unknowns: Vec<_> = alone.iter().filter(is_unknown).cloned().collect();
+        if unknowns.len() >= FRAGMENT_UNKNOWNS && file.alone.sources().count() == 1 {
             let note =
                 "only syntax is checked: this looks like a fragment, and no file includes it";
-            return Ok(syntax_only(alone, &UNKNOWN_CLASS, Severity::Warning, note));
+            let message = format!("{}; {note}", unknowns[0].message);
+            let warning =
+                Diagnostic { message, severity: Severity::Warning, ..unknowns[0].clone() };
+            return Ok(syntax_errors(alone).into_iter().chain([warning]).collect());
         }
         Ok(alone)
     }
 
     /// Follows `include` lines backwards, through the file's folder, the one above and the project.
     fn outermost_includer(&self, path: &Arc<Path>) -> Option<Arc<Path>> {
-        let nearby = path.ancestors().skip(1).take(2).map(|folder| self.files.listing(folder));
-        let candidates: Vec<_> = nearby.chain([self.project_files()]).collect();
+        let folders = path.ancestors().skip(1).take(2);
+        let nearby: Vec<_> = folders.flat_map(|it| disk::tablegen_files(it, Some(1))).collect();
+        let mut candidates: Vec<_> = nearby.iter().chain(self.scope.tablegen_files()).collect();
+        candidates.sort_by_cached_key(|it| std::cmp::Reverse(disk::nearness(it, path).0));
         let mut seen = FxHashSet::from_iter([path]);
         let includers = std::iter::successors(Some(path), |&included| {
-            candidates.iter().flat_map(|files| &**files).find(|&candidate| {
-                let includes = self.files.includes_of(candidate);
-                includes.iter().any(|it| it.path.as_ref() == Some(included))
-                    && seen.insert(candidate)
-            })
+            candidates.iter().copied().find(|&it| self.includes(it, included) && seen.insert(it))
         });
         includers.skip(1).last().cloned()
     }
 }
 
-/// Keeps the syntax errors, and the first finding of `cause` to say why the others are gone.
-fn syntax_only(
-    mut found: Vec<Diagnostic>,
-    cause: &Check,
-    severity: Severity,
-    note: &str,
-) -> Vec<Diagnostic> {
-    let first = found.iter().find(|it| it.check == cause).cloned();
+fn syntax_errors(mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
     found.retain(|it| *it.check == SYNTAX);
-    found.extend(first.map(|first| Diagnostic {
-        message: format!("{}; {note}", first.message),
-        severity,
-        ..first
-    }));
     found
 }
 

@@ -5,16 +5,14 @@ use crate::registry::cpp_lexer::tokens;
 use crate::registry::pass::{Anchor, ValueType};
 
 /// The anchor that a base class such as `::mlir::OperationPass<func::FuncOp>` implies.
-pub fn anchor(base_class: &str, op_of_class: &dyn Fn(&str) -> Option<String>) -> Anchor {
-    TypeName::parse(&tokens(base_class)).map_or(Anchor::Unknown, |it| anchor_of(&it, op_of_class))
+pub fn anchor(base_class: &str) -> Anchor {
+    TypeName::parse(&tokens(base_class)).map_or(Anchor::Unknown, |it| anchor_of(&it))
 }
 
-pub(super) fn anchor_of(base: &TypeName, op_of_class: &dyn Fn(&str) -> Option<String>) -> Anchor {
+pub(super) fn anchor_of(base: &TypeName) -> Anchor {
     match (base.name, &base.arguments[..]) {
         ("OperationPass", [] | [["void"]]) => Anchor::Any,
-        ("OperationPass", [class]) => {
-            op_of_class(&syntax::spelling(class)).map_or(Anchor::Unknown, Anchor::Op)
-        }
+        ("OperationPass", [class]) => Anchor::Class(syntax::spelling(class)),
         ("InterfacePass", [[.., interface]]) => Anchor::Interface((*interface).to_owned()),
         _ => Anchor::Unknown,
     }

@@ -15,12 +15,8 @@ use crate::registry::{Docs, cpp_lexer};
 const MOST_BASES: usize = 64;
 
 /// The passes and pipelines in `files`, and those of `declared` that they add options to.
-pub fn link(
-    files: &[Arc<CppFile>],
-    declared: &[PassDef],
-    op_of_class: &dyn Fn(&str) -> Option<String>,
-) -> Vec<PassDef> {
-    let mut linker = Linker { classes: <_>::default(), records: <_>::default(), op_of_class };
+pub fn link(files: &[Arc<CppFile>], declared: &[PassDef]) -> Vec<PassDef> {
+    let mut linker = Linker { classes: <_>::default(), records: <_>::default() };
     for (file, class) in classes(files) {
         linker.classes.entry(&class.name).or_default().push((file, class));
     }
@@ -48,7 +44,6 @@ fn classes(files: &[Arc<CppFile>]) -> impl Iterator<Item = (usize, &Class)> {
 struct Linker<'a> {
     classes: FxHashMap<&'a str, Vec<(usize, &'a Class)>>,
     records: FxHashMap<&'a str, Vec<&'a PassDef>>,
-    op_of_class: &'a dyn Fn(&str) -> Option<String>,
 }
 
 /// What a class has, with its bases. The most derived class is read first.
@@ -131,7 +126,7 @@ impl<'a> Linker<'a> {
         match (base.name, &base.arguments[..]) {
             ("PassWrapper", [_, wrapped]) => self.add_base(file, wrapped, lineage),
             ("OperationPass" | "InterfacePass" | "Pass", _) => {
-                let anchor = fragments::anchor_of(&base, self.op_of_class);
+                let anchor = fragments::anchor_of(&base);
                 // Two classes of one name may disagree.
                 let agrees = lineage.anchor.as_ref().is_none_or(|known| *known == anchor);
                 lineage.anchor = Some(if agrees { anchor } else { Anchor::Unknown });

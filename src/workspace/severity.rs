@@ -2,12 +2,14 @@
 
 use memchr::memmem;
 
-use super::{Rule, check_named, severity_named};
+use super::{Code, Level};
 use crate::base::{Diagnostic, Span, lines_around};
 use crate::workspace::checks::INVALID_SEVERITY_COMMENT;
 use crate::workspace::disk::BYTE_ORDER_MARK;
 
 const MARKER: &str = "mlir-analyzer:";
+
+type Rule = (Code, Level);
 
 #[derive(Default)]
 pub struct Comments {
@@ -46,7 +48,7 @@ impl Comments {
         let at = diagnostic.span.start;
         let begun = &self.rules[..self.rules.partition_point(|(lines, _)| lines.start <= at)];
         let governing = begun.iter().rev().take_while(|(lines, _)| lines.touches(at));
-        governing.map(|&(_, rule)| rule).find(|rule| rule.check.code == diagnostic.check.code)
+        governing.map(|&(_, rule)| rule).find(|(Code(code), _)| *code == diagnostic.check.code)
     }
 
     /// What follows a second `//` is the writer's reason.
@@ -55,7 +57,7 @@ impl Comments {
         let mut start = content.start as usize;
         for item in list.split(',') {
             let from = start + item.len() - item.trim_start().len();
-            match rule(item) {
+            match parse_rule(item) {
                 Ok(rule) => self.rules.push((governed, rule)),
                 Err(message) => {
                     let span = (from..from + item.trim().len()).into();
@@ -67,9 +69,10 @@ impl Comments {
     }
 }
 
-fn rule(item: &str) -> Result<Rule, String> {
+/// Reads `CODE=SEVERITY`.
+pub fn parse_rule(item: &str) -> Result<Rule, String> {
     let (code, severity) = item.split_once('=').ok_or("expected `CODE=SEVERITY`")?;
-    Ok(Rule { check: check_named(code.trim())?, severity: severity_named(severity.trim())? })
+    Ok((code.trim().parse()?, severity.trim().parse()?))
 }
 
 fn line_after(text: &str, line: Span) -> Span {
