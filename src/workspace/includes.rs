@@ -9,9 +9,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Workspace, disk};
 use crate::tablegen::{Includes, Source};
 
-/// What was found, by the including file and the name on its line.
+/// What was found, by the including file.
 #[derive(Default)]
-pub(super) struct Resolved(Mutex<FxHashMap<Arc<Path>, FxHashMap<String, Arc<Path>>>>);
+pub(super) struct Resolved(Mutex<FxHashMap<Arc<Path>, ByName>>);
+
+type ByName = FxHashMap<String, Arc<Path>>;
 
 impl Workspace {
     pub(super) fn resolve(&self, includer: &Path, name: &str) -> Option<Arc<Path>> {

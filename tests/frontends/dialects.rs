@@ -120,3 +120,28 @@ fn another_release_is_read_from_its_own_files() {
         assert_eq!(status["dialects"][0]["is_incomplete"], false);
     }
 }
+
+/// What a project's C++ may do beyond its TableGen, and what a newer MLIR may accept.
+#[test]
+fn what_cannot_be_known_is_no_error() {
+    let Some(_) = installed_mlir() else { return };
+    let folder = Folder::new(&[
+        ("Ops.td", include_str!("../fixtures/project/Ops.td")),
+        ("uses.mlir", include_str!("../fixtures/project/uses.mlir")),
+    ]);
+    let text = std::fs::read_to_string(folder.path("uses.mlir")).unwrap();
+    let marked = text
+        .lines()
+        .zip(1..)
+        .filter_map(|(line, number)| Some(format!("{number} {}", line.split_once("//~ ")?.1)));
+    let findings = folder.run(&["check", "--format=json"]).json();
+    let found = findings.as_array().unwrap().iter().map(|it| {
+        format!(
+            "{} {} {}",
+            it["line"],
+            it["severity"].as_str().unwrap(),
+            it["code"].as_str().unwrap()
+        )
+    });
+    assert_eq!(found.collect::<Vec<_>>(), marked.collect::<Vec<_>>(), "{findings:#}");
+}

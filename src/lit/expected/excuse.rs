@@ -1,7 +1,7 @@
 //! Drops the findings that a test provokes on purpose.
 
 use super::{Expectations, Kind};
-use crate::base::{Check, Diagnostic, Severity, Span};
+use crate::base::{Check, Diagnostic, Severity, Span, suggest};
 use crate::mlir::{brace_balance, checks};
 
 /// MLIR's parser stops at one of these on the spot, whatever comes later.
@@ -32,7 +32,7 @@ struct Expected {
 impl Expectations {
     /// Drops the findings in `pieces` of MLIR that are expected, or that may follow from one that is.
     pub fn excuse(&self, file: &str, pieces: &[Span], found: &mut Vec<Diagnostic>) {
-        self.excuse_failures(found);
+        found.retain(|it| !self.is_failure(it) || self.is_xfail && is_slip(it, file));
         if self.is_unverified || self.all.is_empty() || found.is_empty() || pieces.is_empty() {
             return;
         }
@@ -80,7 +80,11 @@ impl Expectations {
 
     /// Drops the errors in inputs that the test does not need to be valid.
     pub fn excuse_failures(&self, found: &mut Vec<Diagnostic>) {
-        found.retain(|it| !(is_refusal(it) && overlaps(&self.may_be_invalid, it.span, 1)));
+        found.retain(|it| !self.is_failure(it));
+    }
+
+    fn is_failure(&self, finding: &Diagnostic) -> bool {
+        is_refusal(finding) && overlaps(&self.may_be_invalid, finding.span, 1)
     }
 
     /// Sorted.
@@ -90,6 +94,13 @@ impl Expectations {
         lines.sort();
         lines
     }
+}
+
+/// Nobody marks a test as failing for the sake of one mistyped letter.
+fn is_slip(finding: &Diagnostic, file: &str) -> bool {
+    let meant = finding.fix.iter().flat_map(|fix| &fix.edits).map(|edit| &edit.text);
+    *finding.check == checks::UNKNOWN_OP
+        && suggest::nearest_within(&file[finding.span.range()], meant, 1).is_some()
 }
 
 /// An error, even if it was lowered because a version had to be assumed.

@@ -24,6 +24,8 @@ pub struct Expectations {
     is_unverified: bool,
     /// The inputs that no command needs to accept, in order.
     may_be_invalid: Vec<Span>,
+    /// The test is marked as failing, rather than written to fail.
+    is_xfail: bool,
 }
 
 struct Expectation {
@@ -45,7 +47,12 @@ impl Expectations {
             let readers = input.readers();
             (!readers.is_empty() && readers.iter().all(tolerates)).then_some(input.span)
         });
-        Self { all, is_unverified, may_be_invalid: may_be_invalid.collect() }
+        Self {
+            all,
+            is_unverified,
+            may_be_invalid: may_be_invalid.collect(),
+            is_xfail: script.found.expects_failure,
+        }
     }
 
     pub fn is_empty(&self) -> bool {

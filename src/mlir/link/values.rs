@@ -2,11 +2,12 @@
 //! and a use before that waits for the next definition in a region around it.
 
 use super::Linker;
-use crate::base::{Diagnostic, Span, count};
+use crate::base::{Diagnostic, Severity, Span, count};
 use crate::ir::TypeId;
 use crate::mlir::checks;
+use crate::mlir::language::OpInfo;
 use crate::mlir::tree::At;
-use crate::mlir::unit::{Certainty, Local, RegionFlags, Slice, Unit, Use, Value};
+use crate::mlir::unit::{Certainty, Head, Local, RegionFlags, Slice, Unit, Use, Value};
 
 #[derive(Clone, Copy)]
 pub struct Binding {
@@ -123,12 +124,26 @@ impl<'a> Linker<'a> {
             let message = format!("`{}` has type `{actual}`, but is used as `{wanted}`", name());
             let error = Diagnostic::new(&checks::TYPE_MISMATCH, span, message)
                 .related(defined, format!("defined as `{actual}` here"));
+            let error = if self.is_type_assumed(op, used) {
+                error.at_most(Severity::Warning)
+            } else {
+                error
+            };
             // If it is the definition that is wrong, all its uses are, and one of them says so.
             if self.blamed.insert(at) {
                 self.report(op, error);
             }
             self.linked.explained.extend([op, At { index: value.owner, ..at }]);
         }
+    }
+
+    /// Whether a use has its type from a definition that another release may have widened.
+    fn is_type_assumed(&self, op: At, used: &Use) -> bool {
+        let Head::Op(id) = self.tree.statement(op).head else { return false };
+        let OpInfo { def, dialect, .. } = self.language.op(id);
+        let constraint =
+            def.operands.get(used.group as usize).map(|group| dialect.constraint(group.constraint));
+        dialect.is_assumed && constraint.is_some_and(|constraint| constraint.build.is_some())
     }
 
     #[cold]

@@ -189,12 +189,11 @@ impl<'a> Parser<'a> {
         let mnemonic = name.get(dialect.name.len() + 1..).ok_or(Stop::Unknown)?;
         let registry = self.language.registry();
         if let Some(parse) = (module.value)(kind, mnemonic) {
-            return parse(self)
-                .map_err(|stop| self.lowered(stop, !registry.is_reference_release()));
+            return self.lowering(!registry.is_reference_release(), parse);
         }
         let is_assumed = dialect.is_assumed;
         if let Some(info) = self.language.find_value(kind, name) {
-            return self.value_format(info, module).map_err(|stop| self.lowered(stop, is_assumed));
+            return self.lowering(is_assumed, |this| this.value_format(info, module));
         }
         let lists_all =
             if kind == ValueKind::Type { dialect.lists_all_types } else { dialect.lists_all_attrs };
@@ -219,6 +218,22 @@ impl<'a> Parser<'a> {
         let error =
             Diagnostic::new(&checks::UNKNOWN_NAME, name_span, message).suggest(written, known);
         Err(self.lowered(error.into(), is_assumed))
+    }
+
+    /// Parses a body that another release of MLIR may read differently, if `is_assumed`.
+    fn lowering<T>(
+        &mut self,
+        is_assumed: bool,
+        parse: impl FnOnce(&mut Self) -> Parsed<T>,
+    ) -> Parsed<T> {
+        let before = self.unit.diagnostics.len();
+        let parsed = parse(self);
+        for found in self.unit.diagnostics.iter_mut().skip(before) {
+            if is_assumed && *found.check != checks::UNDEFINED_ALIAS {
+                found.severity = found.severity.min(Severity::Warning);
+            }
+        }
+        parsed.map_err(|stop| self.lowered(stop, is_assumed))
     }
 
     /// Makes a warning of an error that another release of MLIR might not give.

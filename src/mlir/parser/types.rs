@@ -76,7 +76,15 @@ impl Parser<'_> {
             let error = self.unexpected("a type");
             let keywords = COMPOUND.into_iter().chain(["index", "i1", "i8", "i16", "i32", "i64"]);
             let keywords = keywords.chain(FloatKind::all().map(FloatKind::keyword));
-            if error.span == self.span() { error.suggest(word, keywords) } else { error }.into()
+            let error =
+                if error.span == self.span() { error.suggest(word, keywords) } else { error };
+            // Releases add scalar types, and most are floats with names much like the others.
+            let may_be_new = error.span == self.span()
+                && (error.fix.is_none() || word.starts_with('f') && word.contains('E'));
+            self.lowered(
+                error.into(),
+                may_be_new && !self.language.registry().is_reference_release(),
+            )
         })
     }
 

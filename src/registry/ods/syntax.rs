@@ -1,7 +1,7 @@
 //! Works out how a variable of a format is written, as `mlir-tblgen` does from its C++ type.
 
 use super::classes::{Generated, Names, is_enum, value_name};
-use super::{Reader, assembly, records, text};
+use super::{Reader, assembly, flag, records, text};
 use crate::registry::expr::{Class, resolve_class};
 use crate::registry::{Assembly, EnumDef, Syntax};
 use crate::tablegen::Record;
@@ -118,7 +118,7 @@ impl<'a> Reader<'a> {
 fn generated_syntax(class: Generated<'_>) -> Syntax {
     match class {
         // Its dialect parses it by hand, and may have given it a short form too.
-        Generated::Value(def) if value_name(def).is_none() && def.is_a("TypeDef") => {
+        Generated::Value(def) if def.is_a("TypeDef") && is_parsed_by_dialect(def) => {
             Syntax::ForeignType
         }
         Generated::Value(def) => {
@@ -135,6 +135,12 @@ fn generated_syntax(class: Generated<'_>) -> Syntax {
         Generated::Enum(def) => Syntax::Enum(Box::new(enum_def(def))),
         Generated::Native(_) => Syntax::Unknown,
     }
+}
+
+fn is_parsed_by_dialect(def: Record<'_>) -> bool {
+    let is_generated =
+        def.get("dialect").as_record().is_some_and(|it| flag(it, "useDefaultTypePrinterParser"));
+    value_name(def).is_none() || !is_generated && assembly(def) == Assembly::None
 }
 
 fn enum_def(record: Record<'_>) -> EnumDef {
