@@ -1,5 +1,7 @@
 //! Looks up dialects, ops, types, attributes and passes by name, and describes them.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Block, Page, signature, website};
 use crate::base::{Location, suggest};
 use crate::mlir::Language;
@@ -13,7 +15,27 @@ pub struct Catalog<'a> {
     pub language: &'a Language,
 }
 
+/// Something that the catalog can describe, by a name that outlives a request.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Topic {
+    InPipeline(Named),
+    Dialect(String),
+    Op(String),
+    Type(String),
+    Attribute(String),
+}
+
 impl<'a> Catalog<'a> {
+    pub fn describe_topic(self, topic: &Topic) -> Option<Page> {
+        self.describe(match topic {
+            Topic::InPipeline(named) => return self.describe_named(named),
+            Topic::Dialect(name) => Item::Dialect(name),
+            Topic::Op(name) => Item::Op(name),
+            Topic::Type(name) => Item::Value(ValueKind::Type, name),
+            Topic::Attribute(name) => Item::Value(ValueKind::Attr, name),
+        })
+    }
+
     pub fn items(self) -> impl Iterator<Item = Item<'a>> {
         let registry = self.language.registry();
         let dialects = registry.all_dialects().into_iter();

@@ -1,6 +1,7 @@
 //! Quick fixes.
 
-use super::{Snapshot, expect};
+use super::Snapshot;
+use super::lit::expect;
 use crate::base::{Diagnostic, Fix, Span};
 
 /// A selection may cover a whole file of mistakes.

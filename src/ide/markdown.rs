@@ -6,6 +6,8 @@ impl Page {
     pub fn markdown(&self) -> String {
         let blocks = self.0.iter().map(|block| match block {
             Block::Mlir(code) => fenced("mlir", code),
+            Block::TableGen(code) => fenced("tablegen", code),
+            Block::Pdll(code) => fenced("pdll", code),
             Block::Preformatted(text) => fenced("text", text),
             Block::Text(text) => escaped(text),
             Block::Prose(prose) => tamed(prose),

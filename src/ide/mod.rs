@@ -1,19 +1,20 @@
-//! The features, one a file: a snapshot and a byte offset in, plain structs out.
+//! The editor's features: a snapshot and a byte offset in, plain structs out.
+//!
+//! Each language has a folder, with one file a feature, and implements [`Features`].
 
+mod answers;
 mod catalog;
-mod completion;
-mod definition;
-mod expect;
-mod filecheck;
+mod features;
 mod fixes;
-mod hover;
+mod lit;
 mod markdown;
-mod outline;
+mod mlir;
 mod page;
-mod pass_references;
-mod references;
+mod passes;
+mod pdll;
+mod requests;
 mod signature;
-mod subject;
+mod tablegen;
 mod website;
 
 use std::path::Path;
@@ -21,17 +22,14 @@ use std::sync::Arc;
 
 use ropey::Rope;
 
-pub use catalog::{Catalog, spelling};
-pub use completion::{Completion, Completions, completion_docs, completions};
-pub use definition::definition;
-pub use filecheck::{prepare_rename, rename};
+pub use answers::*;
+pub use catalog::{Catalog, Topic, spelling};
+use features::Features;
 pub use fixes::{QuickFix, quick_fixes};
-pub use hover::{Hover, hover};
-pub use outline::{Symbol, SymbolKind, outline};
 pub use page::{Block, Page};
-pub use references::{Reference, Search, references};
+pub use requests::*;
 
-use crate::base::{Location, Span};
+use crate::base::{Cancel, Location, Span};
 use crate::workspace::{Analysis, Workspace};
 
 /// One version of one file.
@@ -49,4 +47,12 @@ pub enum Place {
     /// In the text of the snapshot.
     InFile(Span),
     Elsewhere(Location),
+}
+
+/// What a search beyond one file needs.
+#[derive(Default)]
+pub struct Search {
+    /// The open documents, which shadow the disk.
+    pub buffers: Vec<(Arc<Path>, Rope)>,
+    pub cancel: Cancel,
 }

@@ -1,14 +1,17 @@
 //! What hover and `describe` show, before it is rendered as Markdown or as plain text.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Page(pub Vec<Block>);
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", content = "text", rename_all = "snake_case")]
 pub enum Block {
     Mlir(String),
+    #[serde(rename = "tablegen")]
+    TableGen(String),
+    Pdll(String),
     /// Text whose lines and spaces matter.
     Preformatted(String),
     /// One paragraph, in which no character is markup.
@@ -21,6 +24,8 @@ pub enum Block {
 impl Block {
     pub fn text(&self) -> &str {
         let (Self::Mlir(text)
+        | Self::TableGen(text)
+        | Self::Pdll(text)
         | Self::Preformatted(text)
         | Self::Text(text)
         | Self::Prose(text)

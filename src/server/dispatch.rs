@@ -11,6 +11,7 @@ use tower_lsp_server::jsonrpc::{Error, Request, Response};
 use tower_service::Service;
 
 use super::Ending;
+use super::convert::add_missing_capabilities;
 use super::handlers::Handlers;
 use super::input::Incoming;
 use super::output::Output;
@@ -66,11 +67,13 @@ fn handle(
     request: Request,
     output: Output,
 ) -> impl Future<Output = ()> + use<> {
-    let id = request.id().cloned();
+    let (id, is_initialize) = (request.id().cloned(), request.method() == "initialize");
     AssertUnwindSafe(service.call(request)).catch_unwind().map(move |outcome| {
         let failed = || id.map(|id| Response::from_error(id, Error::internal_error()));
         if let Some(response) = outcome.ok().and_then(Result::ok).unwrap_or_else(failed) {
-            output.respond(response);
+            let (id, mut body) = response.into_parts();
+            body.iter_mut().filter(|_| is_initialize).for_each(add_missing_capabilities);
+            output.respond(Response::from_parts(id, body));
         }
     })
 }

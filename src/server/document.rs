@@ -9,6 +9,7 @@ use tokio::sync::watch;
 use tower_lsp_server::jsonrpc::{Error, Result};
 use tower_lsp_server::ls_types::{TextDocumentContentChangeEvent, TextDocumentItem, Uri};
 
+use super::convert::tokens::Sent;
 use super::positions::{Encoding, Positions};
 use super::session::Session;
 use super::worker::{Job, Worker};
@@ -21,6 +22,7 @@ pub struct Document {
     pub uri: Uri,
     pub path: Arc<Path>,
     pub kind: FileKind,
+    pub sent_tokens: Sent,
     state: Mutex<State>,
     latest: watch::Sender<Finished>,
 }
@@ -63,7 +65,14 @@ impl Document {
             idle_worker: Some(Worker::new(item.text)),
             is_closed: false,
         });
-        Self { uri: item.uri, path, kind, state, latest: watch::Sender::default() }
+        Self {
+            uri: item.uri,
+            path,
+            kind,
+            sent_tokens: Sent::default(),
+            state,
+            latest: watch::Sender::default(),
+        }
     }
 
     pub fn text(&self) -> Rope {

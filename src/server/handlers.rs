@@ -9,11 +9,13 @@ use tower_lsp_server::ls_types::notification::{DidChangeWatchedFiles, Notificati
 use tower_lsp_server::ls_types::{self as lsp, Uri};
 use tower_lsp_server::{Client, LanguageServer};
 
+use super::convert::{completion, edits, ranges, tokens};
+use super::hierarchy::Trail;
 use super::output::Output;
-use super::session::Session;
-use super::{actions, completion, convert, progress, uri};
-use crate::base::Cancel;
-use crate::ide::{self, Snapshot};
+use super::session::{Files, Session};
+use super::{convert, progress, uri};
+use crate::base::{Cancel, Span};
+use crate::ide::{self, Hierarchy, Relation, Relative, Snapshot};
 use crate::workspace::{BUILD_FILES, CONFIG_FILE, CPP_EXTENSIONS, Workspaces, disk};
 
 pub struct Handlers {
@@ -52,11 +54,49 @@ impl Handlers {
     ) -> Result<Option<T>> {
         let Some(document) = self.session.document(&uri) else { return Ok(None) };
         let Some(snapshot) = document.snapshot().await? else { return Ok(None) };
+        self.run(move |session, cancel| feature(session, &snapshot, uri, cancel)).await
+    }
+
+    /// Runs `job` on another thread.
+    async fn run<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&Session, &Cancel) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
         let guard = CancelOnDrop(Cancel::default());
         let (session, cancel) = (self.session.clone(), guard.0.clone());
-        let job =
-            move || cancel.check().ok().and_then(|()| feature(&session, &snapshot, uri, &cancel));
+        let job = move || cancel.check().ok().and_then(|()| job(&session, &cancel));
         tokio::task::spawn_blocking(job).await.map_err(|_| Error::internal_error())
+    }
+
+    async fn hierarchy<T: Send + 'static>(
+        &self,
+        at: lsp::TextDocumentPositionParams,
+        hierarchy: Hierarchy,
+        item: fn(&mut Files, ide::Node, &Uri) -> Option<T>,
+    ) -> Result<Option<Vec<T>>> {
+        self.answer(at.text_document.uri, move |session, snapshot, uri| {
+            let offset = session.positions(&snapshot.text).offset(at.position);
+            let node = ide::hierarchy_node(snapshot, offset, hierarchy)?;
+            Some(vec![item(&mut session.files(Some((snapshot, &uri))), node, &uri)?])
+        })
+        .await
+    }
+
+    /// `data` is that of an item that an earlier request gave.
+    async fn relatives<T: Send + 'static>(
+        &self,
+        data: Option<serde_json::Value>,
+        relation: Relation,
+        item: fn(&mut Files, Relative, &Trail) -> Option<T>,
+    ) -> Result<Option<Vec<T>>> {
+        let Some(trail) = Trail::read(data) else { return Ok(None) };
+        self.search(trail.origin.clone(), move |session, snapshot, uri, cancel| {
+            let relatives =
+                ide::relatives(snapshot, &trail.node(), relation, &session.search(cancel));
+            let mut files = session.files(Some((snapshot, &uri)));
+            Some(relatives.into_iter().filter_map(|it| item(&mut files, it, &trail)).collect())
+        })
+        .await
     }
 
     fn files_changed<'a>(&self, uris: impl IntoIterator<Item = &'a Uri>) {
@@ -153,7 +193,10 @@ impl LanguageServer for Handlers {
         self.answer(at.text_document.uri, move |session, snapshot, _| {
             let positions = session.positions(&snapshot.text);
             let found = ide::completions(snapshot, positions.offset(at.position))?;
-            Some(completion::list(found, &snapshot.path, positions).into())
+            Some(
+                completion::list(found, &snapshot.path, positions, session.abilities().snippets)
+                    .into(),
+            )
         })
         .await
     }
@@ -182,7 +225,7 @@ impl LanguageServer for Handlers {
         self.answer(at.text_document.uri, move |session, snapshot, uri| {
             let positions = session.positions(&snapshot.text);
             let place = ide::definition(snapshot, positions.offset(at.position))?;
-            Some(session.locations(snapshot, &uri, &[place]).into())
+            Some(vec![session.files(Some((snapshot, &uri))).place(&place)?].into())
         })
         .await
     }
@@ -191,11 +234,10 @@ impl LanguageServer for Handlers {
         let (at, context) = (params.text_document_position, params.context);
         self.search(at.text_document.uri, move |session, snapshot, uri, cancel| {
             let offset = session.positions(&snapshot.text).offset(at.position);
-            let search = ide::Search { buffers: session.buffers(), cancel: cancel.clone() };
-            let found = ide::references(snapshot, offset, &search).into_iter();
+            let found = ide::references(snapshot, offset, &session.search(cancel)).into_iter();
             let wanted = found.filter(|it| context.include_declaration || !it.is_definition);
-            let places: Vec<_> = wanted.map(|reference| reference.place).collect();
-            Some(session.locations(snapshot, &uri, &places))
+            let mut files = session.files(Some((snapshot, &uri)));
+            Some(wanted.filter_map(|reference| files.place(&reference.place)).collect())
         })
         .await
     }
@@ -214,23 +256,214 @@ impl LanguageServer for Handlers {
 
     async fn rename(&self, params: lsp::RenameParams) -> Result<Option<lsp::WorkspaceEdit>> {
         let (at, name) = (params.text_document_position, params.new_name);
-        let outcome = self.answer(at.text_document.uri, move |session, snapshot, uri| {
-            let positions = session.positions(&snapshot.text);
-            let edits = ide::rename(snapshot, positions.offset(at.position), &name)?;
-            Some(edits.map(|edits| actions::workspace_edit(&uri, edits, positions)))
+        let outcome = self.search(at.text_document.uri, move |session, snapshot, uri, cancel| {
+            let offset = session.positions(&snapshot.text).offset(at.position);
+            let renaming = ide::rename(snapshot, offset, &name, &session.search(cancel))?;
+            let files = session.files(Some((snapshot, &uri)));
+            let unread = || "one of the files cannot be read".to_owned();
+            Some(renaming.and_then(|places| edits::renaming(places, files).ok_or_else(unread)))
         });
-        outcome.await?.transpose().map_err(|refusal| Error::invalid_params(refusal.to_string()))
+        outcome.await?.transpose().map_err(Error::invalid_params)
+    }
+
+    async fn document_highlight(
+        &self,
+        params: lsp::DocumentHighlightParams,
+    ) -> Result<Option<Vec<lsp::DocumentHighlight>>> {
+        let at = params.text_document_position_params;
+        self.answer(at.text_document.uri, move |session, snapshot, _| {
+            let positions = session.positions(&snapshot.text);
+            let found = ide::highlights(snapshot, positions.offset(at.position)).into_iter();
+            Some(found.filter_map(|it| ranges::highlight(it, positions)).collect())
+        })
+        .await
+    }
+
+    async fn signature_help(
+        &self,
+        params: lsp::SignatureHelpParams,
+    ) -> Result<Option<lsp::SignatureHelp>> {
+        let at = params.text_document_position_params;
+        self.answer(at.text_document.uri, move |session, snapshot, _| {
+            let offset = session.positions(&snapshot.text).offset(at.position);
+            Some(ranges::signature(ide::signature_help(snapshot, offset)?, session.abilities()))
+        })
+        .await
+    }
+
+    async fn inlay_hint(
+        &self,
+        params: lsp::InlayHintParams,
+    ) -> Result<Option<Vec<lsp::InlayHint>>> {
+        self.answer(params.text_document.uri, move |session, snapshot, _| {
+            let positions = session.positions(&snapshot.text);
+            let hints = ide::inlay_hints(snapshot, positions.span(params.range)).into_iter();
+            Some(hints.map(|hint| ranges::inlay_hint(hint, positions)).collect())
+        })
+        .await
+    }
+
+    async fn semantic_tokens_full(
+        &self,
+        params: lsp::SemanticTokensParams,
+    ) -> Result<Option<lsp::SemanticTokensResult>> {
+        self.answer(params.text_document.uri, |session, snapshot, uri| {
+            Some(
+                session.document(&uri)?.sent_tokens.full(tokens_in(session, snapshot, None)).into(),
+            )
+        })
+        .await
+    }
+
+    async fn semantic_tokens_full_delta(
+        &self,
+        params: lsp::SemanticTokensDeltaParams,
+    ) -> Result<Option<lsp::SemanticTokensFullDeltaResult>> {
+        self.answer(params.text_document.uri, move |session, snapshot, uri| {
+            let tokens = tokens_in(session, snapshot, None);
+            Some(session.document(&uri)?.sent_tokens.delta(&params.previous_result_id, tokens))
+        })
+        .await
+    }
+
+    async fn semantic_tokens_range(
+        &self,
+        params: lsp::SemanticTokensRangeParams,
+    ) -> Result<Option<lsp::SemanticTokensRangeResult>> {
+        self.answer(params.text_document.uri, move |session, snapshot, _| {
+            let data = tokens_in(session, snapshot, Some(params.range));
+            Some(lsp::SemanticTokens { result_id: None, data }.into())
+        })
+        .await
+    }
+
+    async fn folding_range(
+        &self,
+        params: lsp::FoldingRangeParams,
+    ) -> Result<Option<Vec<lsp::FoldingRange>>> {
+        self.answer(params.text_document.uri, |session, snapshot, _| {
+            let (positions, folds) = (session.positions(&snapshot.text), ide::folds(snapshot));
+            Some(folds.into_iter().filter_map(|fold| ranges::fold(fold, positions)).collect())
+        })
+        .await
+    }
+
+    async fn selection_range(
+        &self,
+        params: lsp::SelectionRangeParams,
+    ) -> Result<Option<Vec<lsp::SelectionRange>>> {
+        self.answer(params.text_document.uri, move |session, snapshot, _| {
+            let positions = session.positions(&snapshot.text);
+            let offsets = params.positions.into_iter().map(|it| positions.offset(it));
+            Some(
+                offsets
+                    .map(|at| ranges::selection(&ide::selections(snapshot, at), at, positions))
+                    .collect(),
+            )
+        })
+        .await
+    }
+
+    async fn document_link(
+        &self,
+        params: lsp::DocumentLinkParams,
+    ) -> Result<Option<Vec<lsp::DocumentLink>>> {
+        self.answer(params.text_document.uri, |session, snapshot, _| {
+            let positions = session.positions(&snapshot.text);
+            Some(ide::links(snapshot).into_iter().map(|it| ranges::link(it, positions)).collect())
+        })
+        .await
+    }
+
+    async fn symbol(
+        &self,
+        params: lsp::WorkspaceSymbolParams,
+    ) -> Result<Option<lsp::WorkspaceSymbolResponse>> {
+        self.run(move |session, cancel| {
+            let search = session.search(cancel);
+            let workspaces = session.workspaces.all(search.buffers.iter().map(|it| it.0.clone()));
+            let nodes =
+                ide::workspace_symbols(workspaces.iter().map(Arc::as_ref), &params.query, &search);
+            Some(session.symbol_list(nodes).into())
+        })
+        .await
+    }
+
+    async fn prepare_call_hierarchy(
+        &self,
+        params: lsp::CallHierarchyPrepareParams,
+    ) -> Result<Option<Vec<lsp::CallHierarchyItem>>> {
+        self.hierarchy(
+            params.text_document_position_params,
+            Hierarchy::Calls,
+            |files, node, uri| files.call_item(node, uri),
+        )
+        .await
+    }
+
+    async fn incoming_calls(
+        &self,
+        params: lsp::CallHierarchyIncomingCallsParams,
+    ) -> Result<Option<Vec<lsp::CallHierarchyIncomingCall>>> {
+        self.relatives(params.item.data, Relation::Callers, |files, relative, trail| {
+            let (from, from_ranges) = files.calls(relative, None, &trail.origin)?;
+            Some(lsp::CallHierarchyIncomingCall { from, from_ranges })
+        })
+        .await
+    }
+
+    async fn outgoing_calls(
+        &self,
+        params: lsp::CallHierarchyOutgoingCallsParams,
+    ) -> Result<Option<Vec<lsp::CallHierarchyOutgoingCall>>> {
+        self.relatives(params.item.data, Relation::Callees, |files, relative, trail| {
+            let (to, from_ranges) = files.calls(relative, Some(&trail.node()), &trail.origin)?;
+            Some(lsp::CallHierarchyOutgoingCall { to, from_ranges })
+        })
+        .await
+    }
+
+    async fn prepare_type_hierarchy(
+        &self,
+        params: lsp::TypeHierarchyPrepareParams,
+    ) -> Result<Option<Vec<lsp::TypeHierarchyItem>>> {
+        self.hierarchy(
+            params.text_document_position_params,
+            Hierarchy::Types,
+            |files, node, uri| files.type_item(node, uri),
+        )
+        .await
+    }
+
+    async fn supertypes(
+        &self,
+        params: lsp::TypeHierarchySupertypesParams,
+    ) -> Result<Option<Vec<lsp::TypeHierarchyItem>>> {
+        self.relatives(params.item.data, Relation::Supertypes, |files, it, trail| {
+            files.type_item(it.node, &trail.origin)
+        })
+        .await
+    }
+
+    async fn subtypes(
+        &self,
+        params: lsp::TypeHierarchySubtypesParams,
+    ) -> Result<Option<Vec<lsp::TypeHierarchyItem>>> {
+        self.relatives(params.item.data, Relation::Subtypes, |files, it, trail| {
+            files.type_item(it.node, &trail.origin)
+        })
+        .await
     }
 
     async fn code_action(
         &self,
         params: lsp::CodeActionParams,
     ) -> Result<Option<lsp::CodeActionResponse>> {
-        if !actions::wants_fixes(&params.context) {
+        if !edits::wants_fixes(&params.context) {
             return Ok(None);
         }
         self.answer(params.text_document.uri, move |session, snapshot, uri| {
-            Some(actions::code_actions(session, snapshot, &uri, params.range))
+            Some(edits::code_actions(session, snapshot, &uri, params.range))
         })
         .await
     }
@@ -253,4 +486,14 @@ impl LanguageServer for Handlers {
 
 fn paths(folders: &[lsp::WorkspaceFolder]) -> Vec<PathBuf> {
     folders.iter().filter_map(|folder| uri::to_path(&folder.uri)).collect()
+}
+
+fn tokens_in(
+    session: &Session,
+    snapshot: &Snapshot,
+    range: Option<lsp::Range>,
+) -> Vec<lsp::SemanticToken> {
+    let positions = session.positions(&snapshot.text);
+    let range = range.map_or(Span::from(0..snapshot.text.len_bytes()), |it| positions.span(it));
+    tokens::encoded(&ide::tokens(snapshot, range), positions)
 }

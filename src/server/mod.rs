@@ -2,12 +2,11 @@
 //!
 //! One thread reads messages, one applies them in order, and analyses and requests run on others.
 
-mod actions;
-mod completion;
 mod convert;
 mod dispatch;
 mod document;
 mod handlers;
+mod hierarchy;
 mod input;
 mod output;
 mod positions;

@@ -13,6 +13,15 @@ pub enum Encoding {
     Utf16,
 }
 
+impl Encoding {
+    pub fn length(self, text: &str) -> u32 {
+        match self {
+            Self::Utf16 if !text.is_ascii() => text.encode_utf16().count() as u32,
+            _ => text.len() as u32,
+        }
+    }
+}
+
 /// What lies outside the text or a line moves to its end; what is inside a character, to its start.
 #[derive(Clone, Copy)]
 pub struct Positions<'a> {
@@ -20,7 +29,50 @@ pub struct Positions<'a> {
     pub encoding: Encoding,
 }
 
-impl Positions<'_> {
+/// Finds the positions of many offsets, far faster if each is a little after the one before.
+pub struct Walker<'a> {
+    positions: Positions<'a>,
+    /// An offset, its position, and the rest of the rope's chunk from there.
+    offset: u32,
+    position: Position,
+    rest: &'a str,
+}
+
+impl Walker<'_> {
+    pub fn position(&mut self, offset: u32) -> Position {
+        let step =
+            offset.checked_sub(self.offset).and_then(|it| self.rest.split_at_checked(it as usize));
+        match step.filter(|(passed, _)| !passed.contains('\r')) {
+            Some((passed, rest)) => {
+                let (lines, last) =
+                    passed.rsplit_once('\n').map_or((None, passed), |it| (Some(it.0), it.1));
+                if let Some(lines) = lines {
+                    self.position = Position::new(
+                        self.position.line + 1 + lines.matches('\n').count() as u32,
+                        0,
+                    );
+                }
+                self.position.character += self.positions.encoding.length(last);
+                self.rest = rest;
+            }
+            None => {
+                self.position = self.positions.position(offset);
+                let chunk = self.positions.text.get_chunk_at_byte(offset as usize);
+                self.rest = chunk
+                    .and_then(|(chunk, start, ..)| chunk.get(offset as usize - start..))
+                    .unwrap_or_default();
+            }
+        }
+        self.offset = offset;
+        self.position
+    }
+}
+
+impl<'a> Positions<'a> {
+    pub fn walker(self) -> Walker<'a> {
+        Walker { positions: self, offset: 0, position: Position::default(), rest: "" }
+    }
+
     pub fn offset(self, position: Position) -> u32 {
         let number = position.line as usize;
         let Some(line) = self.text.get_line(number).map(without_break) else {
@@ -67,6 +119,18 @@ mod tests {
     fn lines_break_only_where_the_protocol_says() {
         let text = Rope::from_str("a\u{b}\u{c}\u{85}\u{2028}\u{2029}\nb\r\nc\rd");
         assert_eq!(text.len_lines(), 4);
+    }
+
+    #[test]
+    fn a_walker_agrees_with_looking_each_offset_up() {
+        let text = &Rope::from_str(&"é😀x\r\ny z\n\n\rab".repeat(300));
+        for (encoding, step) in [(Encoding::Utf8, 1), (Encoding::Utf16, 1), (Encoding::Utf16, 7)] {
+            let positions = Positions { text, encoding };
+            let mut walker = positions.walker();
+            for offset in (0..text.len_bytes() as u32 + 9).step_by(step) {
+                assert_eq!(walker.position(offset), positions.position(offset), "{offset}");
+            }
+        }
     }
 
     #[test]

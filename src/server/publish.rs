@@ -28,7 +28,7 @@ impl Session {
         let positions = self.positions(text);
         let related = |related: &Related| {
             let location = match &related.path {
-                Some(path) => self.locate(path, related.span)?,
+                Some(path) => self.files(None).locate(path, related.span)?,
                 None => Location::new(uri.clone(), positions.range(related.span)),
             };
             Some(DiagnosticRelatedInformation { location, message: related.message.clone() })

@@ -15,8 +15,8 @@ use super::document::Document;
 use super::output::Output;
 use super::positions::{Encoding, Positions};
 use super::uri;
-use crate::base::{self, Span};
-use crate::ide::{Place, Snapshot};
+use crate::base::{Cancel, Span};
+use crate::ide::{Place, Search, Snapshot};
 use crate::workspace::{FileKind, MLIR_IS_MISSING, Workspaces, disk};
 
 pub struct Session {
@@ -33,6 +33,9 @@ pub struct Abilities {
     pub encoding: Encoding,
     pub markdown: bool,
     pub markdown_in_completion: bool,
+    pub markdown_in_signature: bool,
+    pub parameter_offsets: bool,
+    pub snippets: bool,
     pub nested_outline: bool,
     pub watching: bool,
     pub progress: bool,
@@ -123,30 +126,15 @@ impl Session {
         self.documents.lock().values().cloned().collect()
     }
 
-    pub fn buffers(&self) -> Vec<(Arc<Path>, Rope)> {
-        self.all_documents().iter().map(|open| (open.path.clone(), open.text())).collect()
+    pub fn search(&self, cancel: &Cancel) -> Search {
+        let buffers =
+            self.all_documents().iter().map(|open| (open.path.clone(), open.text())).collect();
+        Search { buffers, cancel: cancel.clone() }
     }
 
-    pub fn locate(&self, path: &Arc<Path>, span: Span) -> Option<Location> {
-        let (uri, text) = self.file(path)?;
-        Some(Location::new(uri, self.positions(&text).range(span)))
-    }
-
-    /// Converts the places that a feature found for `snapshot`, which the client knows as `uri`.
-    pub fn locations(&self, snapshot: &Snapshot, uri: &Uri, places: &[Place]) -> Vec<Location> {
-        let mut files = FxHashMap::default();
-        let located = places.iter().filter_map(|place| {
-            let (uri, text, span) = match place {
-                Place::InFile(span) => (uri, &snapshot.text, span),
-                Place::Elsewhere(base::Location { path, span }) => {
-                    let (uri, text) =
-                        files.entry(path).or_insert_with(|| self.file(path)).as_ref()?;
-                    (uri, text, span)
-                }
-            };
-            Some(Location::new(uri.clone(), self.positions(text).range(*span)))
-        });
-        located.collect()
+    /// `own` is the snapshot that places were found for, with the URI that the client knows it by.
+    pub fn files<'a>(&'a self, own: Option<(&'a Snapshot, &'a Uri)>) -> Files<'a> {
+        Files { session: self, own, read: FxHashMap::default() }
     }
 
     /// The text of a file, and the URI that the client opened it by, if it did.
@@ -168,5 +156,32 @@ impl Session {
                 if message == MLIR_IS_MISSING { MessageType::WARNING } else { MessageType::ERROR };
             self.output.notify::<ShowMessage>(ShowMessageParams { typ, message });
         }
+    }
+}
+
+/// Converts places in any number of files, and reads each file once.
+pub struct Files<'a> {
+    session: &'a Session,
+    own: Option<(&'a Snapshot, &'a Uri)>,
+    read: FxHashMap<Arc<Path>, Option<(Uri, Rope)>>,
+}
+
+impl Files<'_> {
+    pub fn place(&mut self, place: &Place) -> Option<Location> {
+        match place {
+            Place::InFile(span) => self.locate(&self.own?.0.path, *span),
+            Place::Elsewhere(location) => self.locate(&location.path, location.span),
+        }
+    }
+
+    pub fn locate(&mut self, path: &Arc<Path>, span: Span) -> Option<Location> {
+        let (uri, text) = match self.own.filter(|(snapshot, _)| snapshot.path == *path) {
+            Some((snapshot, uri)) => (uri, &snapshot.text),
+            None => {
+                let read = self.read.entry(path.clone()).or_insert_with(|| self.session.file(path));
+                read.as_ref().map(|(uri, text)| (uri, text))?
+            }
+        };
+        Some(Location::new(uri.clone(), self.session.positions(text).range(span)))
     }
 }

@@ -72,6 +72,15 @@ impl Workspaces {
         workspace
     }
 
+    /// Those of the front end's folders and of `files`, each once.
+    pub fn all(&self, files: impl Iterator<Item = Arc<Path>>) -> Vec<Arc<Workspace>> {
+        let folders = self.state.lock().folders.clone().into_iter().map(Arc::from);
+        let mut all: Vec<_> = folders.chain(files).map(|path| self.of(&path)).collect();
+        all.sort_by_key(Arc::as_ptr);
+        all.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        all
+    }
+
     fn config(&self, state: &mut State, folder: &Path) -> Config {
         let file = state.found.settings_of(folder).and_then(|file| file.layer.ok());
         let opened = state.folders.iter().filter(|it| folder.starts_with(it)).max();

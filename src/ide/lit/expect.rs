@@ -1,11 +1,11 @@
 //! The quick fix that tells a test to expect an error.
 
-use super::Snapshot;
 use crate::base::{Diagnostic, Fix};
+use crate::ide::Snapshot;
 use crate::mlir;
 use crate::workspace::disk::BYTE_ORDER_MARK;
 
-pub(super) fn fix(snapshot: &Snapshot, error: &Diagnostic) -> Option<Fix> {
+pub(in crate::ide) fn fix(snapshot: &Snapshot, error: &Diagnostic) -> Option<Fix> {
     if !error.is_error() || !mlir::checks::ALL.contains(&error.check) {
         return None;
     }

@@ -1,21 +1,15 @@
 //! Hover.
 
-use super::subject::{Referent, Subject};
-use super::{Block, Page, Snapshot};
+use super::{catalog, file, item};
 use crate::base::Span;
-use crate::mlir::{Definer, Target};
+use crate::ide::{Block, Hover, Page, Snapshot};
+use crate::mlir::{Definer, Mention, Target};
 
 /// An alias may stand for megabytes of data.
 const LONGEST_CODE: usize = 2_000;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Hover {
-    pub span: Span,
-    pub page: Page,
-}
-
-pub fn hover(snapshot: &Snapshot, offset: u32) -> Option<Hover> {
-    let Subject { span, referent, catalog } = Subject::at(snapshot, offset)?;
+pub(super) fn hover(snapshot: &Snapshot, offset: u32) -> Option<Hover> {
+    let Mention { span, target } = file(snapshot)?.document.mention_at(offset)?;
     let name = snapshot.text.get_byte_slice(span.range())?;
     let typed = |ty: &Option<String>| match ty {
         Some(ty) => format!("{name} : {ty}"),
@@ -28,19 +22,16 @@ pub fn hover(snapshot: &Snapshot, offset: u32) -> Option<Hover> {
             Block::Text(format!("{what} on line {line}")),
         ]))
     };
-    let page = match &referent {
-        Referent::InIr(Target::Value { definition, ty, definer }) => {
-            local(typed(ty), &role(definer), definition)
-        }
-        Referent::InIr(Target::Block { definition }) => local(name.into(), "Block", definition),
-        Referent::InIr(Target::Symbol { definition, op, ty }) => {
+    let page = match &target {
+        Target::Value { definition, ty, definer } => local(typed(ty), &role(definer), definition),
+        Target::Block { definition } => local(name.into(), "Block", definition),
+        Target::Symbol { definition, op, ty } => {
             local(format!("{op} {}", typed(ty)), "Symbol", definition)
         }
-        Referent::InIr(Target::Alias { definition, value }) => {
+        Target::Alias { definition, value } => {
             local(format!("{name} = {value}"), "Alias", definition)
         }
-        Referent::InPipeline(named) => catalog.describe_named(named),
-        _ => catalog.describe(referent.item()?),
+        _ => catalog(snapshot)?.describe(item(&target)?),
     };
     Some(Hover { span, page: page? })
 }

@@ -1,8 +1,8 @@
 //! References to a pass or an option, from a pipeline or from its definition in TableGen.
 
-use super::subject::{Referent, Subject};
-use super::{Catalog, Place, Reference, Search, Snapshot};
+use super::named_at;
 use crate::base::Location;
+use crate::ide::{Catalog, Place, Reference, Search, Snapshot};
 use crate::pipeline::Named;
 use crate::registry::pass::PassDef;
 use crate::registry::{Item, snapshot};
@@ -11,10 +11,7 @@ use crate::workspace::{Content, PassUses};
 pub(super) fn find(snapshot: &Snapshot, offset: u32, search: &Search) -> Option<Vec<Reference>> {
     let workspace = &snapshot.workspace;
     let (language, wanted) = match &snapshot.analysis.content {
-        Content::Mlir(file) => match Subject::at(snapshot, offset)?.referent {
-            Referent::InPipeline(named) => (file.language.clone(), vec![named]),
-            Referent::InIr(_) => return None,
-        },
+        Content::Mlir(file) => (file.language.clone(), vec![named_at(snapshot, offset)?.1.clone()]),
         Content::TableGen(_) => {
             let language = workspace.language(&snapshot.path);
             let wanted = defined_at(snapshot, offset, Catalog { workspace, language: &language })?;

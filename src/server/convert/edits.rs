@@ -1,11 +1,13 @@
 //! Quick fixes and edits in the protocol's terms.
 
+use std::collections::HashMap;
+
 use tower_lsp_server::ls_types::{self as lsp, CodeActionKind, Uri};
 
-use super::positions::Positions;
-use super::session::Session;
 use crate::base::Edit;
-use crate::ide::{self, QuickFix, Snapshot};
+use crate::ide::{self, Place, QuickFix, Snapshot};
+use crate::server::positions::Positions;
+use crate::server::session::{Files, Session};
 
 pub fn code_actions(
     session: &Session,
@@ -36,7 +38,17 @@ pub fn wants_fixes(context: &lsp::CodeActionContext) -> bool {
     context.only.as_ref().is_none_or(|only| only.iter().any(|kind| kinds.contains(kind)))
 }
 
-pub fn workspace_edit(uri: &Uri, edits: Vec<Edit>, positions: Positions) -> lsp::WorkspaceEdit {
+fn workspace_edit(uri: &Uri, edits: Vec<Edit>, positions: Positions) -> lsp::WorkspaceEdit {
     let edits = edits.into_iter().map(|it| lsp::TextEdit::new(positions.range(it.span), it.text));
     lsp::WorkspaceEdit::new([(uri.clone(), edits.collect())].into())
+}
+
+/// `None` if one of the files cannot be read.
+pub fn renaming(edits: Vec<(Place, String)>, mut files: Files) -> Option<lsp::WorkspaceEdit> {
+    let mut changes: HashMap<_, Vec<_>> = HashMap::new();
+    for (place, text) in edits {
+        let lsp::Location { uri, range } = files.place(&place)?;
+        changes.entry(uri).or_default().push(lsp::TextEdit::new(range, text));
+    }
+    Some(lsp::WorkspaceEdit::new(changes))
 }

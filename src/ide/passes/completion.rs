@@ -1,13 +1,11 @@
 //! Completion of passes, anchors, flags, options and their values.
 
-use std::path::Path;
-
-use super::{Catalog, Page, Snapshot, signature};
 use crate::base::Span;
+use crate::ide::{Completion, CompletionDocs, Completions, Kind, Snapshot, Topic, signature};
 use crate::pipeline::{ANY, Environment, Expected, MODULE, Named, Ops, Prefix};
 use crate::registry::Registry;
 use crate::registry::pass::{Anchor, FlagDef, FlagValue, PassDef, ValueType};
-use crate::workspace::{Content, MlirFile, Workspace, pipeline_environment};
+use crate::workspace::{Content, MlirFile, pipeline_environment};
 use crate::{lit, mlir};
 
 /// How far back the start of a pipeline in the IR may lie.
@@ -15,26 +13,7 @@ const LONGEST_EMBEDDED: u32 = 1 << 18;
 /// How much of a flag of LLVM's back ends must be typed. There are thousands.
 const SHORTEST_OTHER_FLAG: usize = 3;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Completions {
-    /// What has been typed of the word, which each item replaces.
-    pub span: Span,
-    /// The likeliest kind first.
-    pub items: Vec<Completion>,
-    /// Typing more may bring further items.
-    pub is_incomplete: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Completion {
-    pub label: String,
-    pub text: String,
-    pub detail: String,
-    /// `None` for a value, and for `any`.
-    pub named: Option<Named>,
-}
-
-pub fn completions(snapshot: &Snapshot, offset: u32) -> Option<Completions> {
+pub(super) fn completions(snapshot: &Snapshot, offset: u32) -> Option<Completions> {
     let Content::Mlir(file) = &snapshot.analysis.content else { return None };
     let Prefix { typed, expected, needs_quotes } = prefix(snapshot, file, offset)?;
     let span = Span::new(offset.checked_sub(typed.len() as u32)?, offset);
@@ -46,11 +25,6 @@ pub fn completions(snapshot: &Snapshot, offset: u32) -> Option<Completions> {
         items.iter_mut().for_each(|item| item.text = format!("\"{}\"", item.label));
     }
     Some(Completions { span, items, is_incomplete: matches!(expected, Expected::Flag { .. }) })
-}
-
-/// Reading descriptions takes time, so they are asked for one at a time.
-pub fn completion_docs(workspace: &Workspace, path: &Path, named: &Named) -> Option<Page> {
-    Catalog { workspace, language: &workspace.language(path) }.describe_named(named)
 }
 
 fn prefix(snapshot: &Snapshot, file: &MlirFile, offset: u32) -> Option<Prefix> {
@@ -93,12 +67,16 @@ fn items(expected: &Expected, typed: &str, registry: &Registry) -> Vec<Completio
             let options = passes.get(pass).into_iter().flat_map(|def| &def.options);
             let items = options.filter(|it| !given.contains(&it.name)).map(|option| {
                 let named = Named::Option { pass: pass.clone(), option: option.name.clone() };
-                Completion::new(named, signature::option_type(option))
-                    .followed_by(if option.value == ValueType::Bool { "" } else { "=" })
+                followed_by(
+                    self::named(named, signature::option_type(option)),
+                    if option.value == ValueType::Bool { "" } else { "=" },
+                )
             });
             items.collect()
         }
-        Expected::Value(value) => value.keywords().into_iter().map(Completion::word).collect(),
+        Expected::Value(value) => {
+            value.keywords().into_iter().map(|word| Completion::new(word, Kind::Case)).collect()
+        }
     }
 }
 
@@ -118,13 +96,15 @@ fn placed(def: &PassDef, op: Option<&str>, env: &Environment) -> Option<Completi
 
 fn pass(def: &PassDef, ops: &dyn Ops) -> Completion {
     let detail = signature::anchor(ops.anchor(def)).map(|anchor| format!("on {anchor}"));
-    Completion::new(Named::Pass(def.name.clone()), detail.unwrap_or_default())
+    named(Named::Pass(def.name.clone()), detail.unwrap_or_default())
 }
 
 fn flag(name: &str, def: &FlagDef) -> Completion {
     let needs_value = def.takes == FlagValue::Required && name.len() > 1;
-    Completion::new(Named::Flag(name.to_owned()), signature::flag_type(def))
-        .followed_by(if needs_value { "=" } else { "" })
+    followed_by(
+        named(Named::Flag(name.to_owned()), signature::flag_type(def)),
+        if needs_value { "=" } else { "" },
+    )
 }
 
 fn anchors(registry: &Registry) -> impl Iterator<Item = Completion> {
@@ -134,21 +114,20 @@ fn anchors(registry: &Registry) -> impl Iterator<Item = Completion> {
 }
 
 fn anchor(op: &str) -> Completion {
-    let named = (op != ANY).then(|| Named::Anchor(op.to_owned()));
-    Completion { named, detail: "anchor".to_owned(), ..Completion::word(op) }
+    let item = named(Named::Anchor(op.to_owned()), "anchor".to_owned());
+    Completion { docs: item.docs.filter(|_| op != ANY), ..item }
 }
 
-impl Completion {
-    fn word(word: &str) -> Self {
-        Self { label: word.to_owned(), text: word.to_owned(), detail: String::new(), named: None }
-    }
+fn named(named: Named, detail: String) -> Completion {
+    let kind = match named {
+        Named::Pass(_) => Kind::Pass,
+        Named::Anchor(_) => Kind::Module,
+        Named::Option { .. } | Named::Flag(_) => Kind::Field,
+    };
+    let item = Completion::new(named.word(), kind);
+    Completion { detail, docs: Some(CompletionDocs::Later(Topic::InPipeline(named))), ..item }
+}
 
-    fn new(named: Named, detail: String) -> Self {
-        let word = Self::word(named.word());
-        Self { detail, named: Some(named), ..word }
-    }
-
-    fn followed_by(self, suffix: &str) -> Self {
-        Self { text: self.text + suffix, ..self }
-    }
+fn followed_by(item: Completion, suffix: &str) -> Completion {
+    Completion { text: item.text + suffix, ..item }
 }

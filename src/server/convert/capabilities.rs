@@ -1,0 +1,95 @@
+//! What the client can do, and what the server can.
+
+use tower_lsp_server::ls_types::{self as lsp, MarkupKind, OneOf, PositionEncodingKind};
+
+use super::{completion, tokens};
+use crate::server::positions::Encoding;
+use crate::server::session::Abilities;
+
+pub fn abilities(client: &lsp::ClientCapabilities) -> Abilities {
+    let text = client.text_document.as_ref();
+    let encodings = client.general.as_ref().and_then(|it| it.position_encodings.as_ref());
+    let has_utf8 = encodings.is_some_and(|it| it.contains(&PositionEncodingKind::UTF8));
+    let formats = text.and_then(|it| it.hover.as_ref()?.content_format.as_ref());
+    let item = text.and_then(|it| it.completion.as_ref()?.completion_item.as_ref());
+    let item_formats = item.and_then(|it| it.documentation_format.as_ref());
+    let signature = text.and_then(|it| it.signature_help.as_ref()?.signature_information.as_ref());
+    let signature_formats = signature.and_then(|it| it.documentation_format.as_ref());
+    let outline = text.and_then(|it| it.document_symbol.as_ref());
+    let watching = client.workspace.as_ref().and_then(|it| it.did_change_watched_files);
+    Abilities {
+        encoding: if has_utf8 { Encoding::Utf8 } else { Encoding::Utf16 },
+        markdown: formats.is_some_and(|it| it.contains(&MarkupKind::Markdown)),
+        markdown_in_completion: item_formats.is_some_and(|it| it.contains(&MarkupKind::Markdown)),
+        markdown_in_signature: signature_formats
+            .is_some_and(|it| it.contains(&MarkupKind::Markdown)),
+        parameter_offsets: signature
+            .and_then(|it| it.parameter_information.as_ref()?.label_offset_support)
+            == Some(true),
+        snippets: item.is_some_and(|it| it.snippet_support == Some(true)),
+        nested_outline: outline
+            .is_some_and(|it| it.hierarchical_document_symbol_support == Some(true)),
+        progress: client.window.as_ref().is_some_and(|it| it.work_done_progress == Some(true)),
+        watching: watching.is_some_and(|it| it.dynamic_registration == Some(true)),
+    }
+}
+
+pub fn capabilities(encoding: Encoding) -> lsp::ServerCapabilities {
+    let sync = lsp::TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(lsp::TextDocumentSyncKind::INCREMENTAL),
+        save: Some(lsp::TextDocumentSyncSaveOptions::Supported(true)),
+        ..Default::default()
+    };
+    let folders = lsp::WorkspaceFoldersServerCapabilities {
+        supported: Some(true),
+        change_notifications: Some(OneOf::Left(true)),
+    };
+    lsp::ServerCapabilities {
+        position_encoding: Some(match encoding {
+            Encoding::Utf8 => PositionEncodingKind::UTF8,
+            Encoding::Utf16 => PositionEncodingKind::UTF16,
+        }),
+        text_document_sync: Some(sync.into()),
+        completion_provider: Some(completion::options()),
+        hover_provider: Some(true.into()),
+        definition_provider: Some(OneOf::Left(true)),
+        references_provider: Some(OneOf::Left(true)),
+        rename_provider: Some(OneOf::Right(lsp::RenameOptions {
+            prepare_provider: Some(true),
+            work_done_progress_options: Default::default(),
+        })),
+        code_action_provider: Some(lsp::CodeActionProviderCapability::Options(
+            lsp::CodeActionOptions {
+                code_action_kinds: Some(vec![lsp::CodeActionKind::QUICKFIX]),
+                ..Default::default()
+            },
+        )),
+        document_highlight_provider: Some(OneOf::Left(true)),
+        signature_help_provider: Some(lsp::SignatureHelpOptions {
+            trigger_characters: Some(["(", "<", ",", " "].map(str::to_owned).into()),
+            ..Default::default()
+        }),
+        inlay_hint_provider: Some(OneOf::Left(true)),
+        semantic_tokens_provider: Some(tokens::options().into()),
+        folding_range_provider: Some(true.into()),
+        selection_range_provider: Some(true.into()),
+        document_link_provider: Some(lsp::DocumentLinkOptions {
+            resolve_provider: None,
+            work_done_progress_options: Default::default(),
+        }),
+        call_hierarchy_provider: Some(true.into()),
+        workspace_symbol_provider: Some(OneOf::Left(true)),
+        document_symbol_provider: Some(OneOf::Left(true)),
+        workspace: Some(lsp::WorkspaceServerCapabilities {
+            workspace_folders: Some(folders),
+            ..Default::default()
+        }),
+        ..Default::default()
+    }
+}
+
+/// Adds to the answer to `initialize` what the library's type has no field for.
+pub fn add_missing_capabilities(result: &mut serde_json::Value) {
+    result["capabilities"]["typeHierarchyProvider"] = true.into();
+}
