@@ -14,6 +14,7 @@ mod nesting;
 mod outline;
 mod parser;
 mod pipelines;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -27,6 +28,7 @@ pub use mention::{Definer, Mention, Target};
 pub use outline::{OutlineItem, OutlineKind};
 pub(crate) use parser::brace_balance;
 pub use pipelines::{PipelineSites, pipeline_prefix};
+pub use survey::{Survey, SurveyedSymbol};
 
 /// The size in bytes of the largest file that is analysed.
 pub const SIZE_LIMIT: usize = 1 << 30;

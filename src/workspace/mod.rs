@@ -17,6 +17,7 @@ mod scope;
 mod settings;
 mod severity;
 mod snapshot;
+mod surveys;
 mod texts;
 mod threads;
 mod workspaces;
@@ -41,6 +42,7 @@ use scope::Scope;
 use settings::Config;
 pub use settings::{CONFIG_FILE, Code, Extension, Level, MlirChoice, Pattern, Settings};
 pub use severity::parse_rule;
+pub use surveys::MOST_USES_IN_FILE;
 pub use workspaces::Workspaces;
 
 use crate::base::{Cancel, Cancelled};
@@ -83,6 +85,7 @@ struct Shared {
     store: library::Store,
     cache: cache::Cache,
     cpp_scans: cpp::Scans,
+    surveys: surveys::Surveys,
     observer: progress::Observer,
 }
 
