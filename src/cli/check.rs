@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -107,9 +107,6 @@ impl Input {
     }
 
     fn read(&self) -> Result<String> {
-        if self.name.extension().is_some_and(|it| it == "mlirbc") {
-            bail!("cannot check `{}`: bytecode is not read", self.name.display());
-        }
         if self.is_standard_input {
             disk::read_standard_input()
         } else {

@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use super::Outcome;
 use super::common::Sources;
 use crate::server::{self, Ending, Wire};
-use crate::workspace::Workspaces;
+use crate::workspace::{Tools, Workspaces};
 
 const LLVM_FLAGS: &str = "Flags of LLVM's servers";
 
@@ -17,6 +17,12 @@ const LLVM_FLAGS: &str = "Flags of LLVM's servers";
 pub struct Arguments {
     #[command(flatten)]
     sources: Sources,
+    /// Where one of your tools is, such as `mlir-opt=/opt/llvm/bin/mlir-opt`
+    #[arg(long, value_name = "NAME=PATH", value_parser = named_path)]
+    tool: Vec<(String, PathBuf)>,
+    /// On saving, add the errors that your `*-opt` tool finds
+    #[arg(long)]
+    check_on_save: bool,
     /// The same as -I
     #[arg(long, visible_alias = "pdll-extra-dir", value_name = "DIR", help_heading = LLVM_FLAGS)]
     tablegen_extra_dir: Vec<PathBuf>,
@@ -57,6 +63,8 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let mut flags = arguments.sources.settings();
     flags.include.extend_from_slice(&arguments.tablegen_extra_dir);
     flags.databases.extend_from_slice(&arguments.tablegen_compilation_database);
+    let paths = arguments.tool.iter().cloned().collect();
+    flags.tools = Some(Tools { paths, check_on_save: arguments.check_on_save, ..Tools::default() });
     let wire = Wire {
         is_delimited: arguments.lit_test || arguments.input_style == Some(InputStyle::Delimited),
         is_pretty: arguments.lit_test || arguments.pretty,
@@ -66,4 +74,11 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         Ending::AfterShutdown => Outcome::Success,
         Ending::Abrupt => Outcome::FoundErrors,
     })
+}
+
+fn named_path(written: &str) -> Result<(String, PathBuf), &'static str> {
+    written
+        .split_once('=')
+        .map(|(name, path)| (name.into(), path.into()))
+        .ok_or("expected `NAME=PATH`")
 }

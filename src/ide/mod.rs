@@ -4,8 +4,10 @@
 
 mod answers;
 mod catalog;
+mod dumps;
 mod features;
 mod fixes;
+mod lenses;
 mod lit;
 mod markdown;
 mod mlir;
@@ -24,8 +26,10 @@ use ropey::Rope;
 
 pub use answers::*;
 pub use catalog::{Catalog, Topic, spelling};
+pub use dumps::pass_diff;
 use features::Features;
 pub use fixes::{QuickFix, quick_fixes};
+pub use lenses::{Lens, lenses};
 pub use page::{Block, Page};
 pub use requests::*;
 

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::dumps::Dumps;
 use super::lit::FileCheck;
 use super::mlir::Mlir;
 use super::passes::Pipelines;
@@ -25,7 +26,7 @@ fn first<T>(snapshot: &Snapshot, ask: impl Fn(&dyn Features) -> Option<T>) -> Op
         Content::TableGen(_) => &TableGen,
         Content::Pdll => &Pdll,
     };
-    [&FileCheck as &dyn Features, &Pipelines, own].into_iter().find_map(ask)
+    [&FileCheck as &dyn Features, &Pipelines, &Dumps, own].into_iter().find_map(ask)
 }
 
 fn bounded<T>(items: Option<Vec<T>>, most: usize) -> Vec<T> {

@@ -49,7 +49,7 @@ impl Command {
         self.arguments().chain(self.input.as_ref().map(Mapped::as_str))
     }
 
-    fn names_the_test(&self) -> bool {
+    pub(super) fn names_the_test(&self) -> bool {
         self.paths().any(|word| THIS_FILE.contains(&word))
     }
 }

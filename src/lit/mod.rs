@@ -3,18 +3,22 @@
 pub mod checks;
 mod comments;
 mod directives;
+mod dump;
 mod expected;
 mod filecheck;
 mod inputs;
 mod invocation;
+mod runs;
 mod shell;
 mod split;
 mod substitute;
 mod tools;
 
+pub use dump::{Dump, Section};
 pub use expected::Expectations;
 pub use filecheck::{RenameError, Variables};
 pub use invocation::prefix;
+pub use runs::{Run, Step};
 
 use crate::base::{Diagnostic, Span};
 use crate::pipeline::{Analysis, Environment, MOST_DIAGNOSTICS};

@@ -22,7 +22,7 @@ pub(super) fn as_commands_do(script: &Script, input: &Input) -> Vec<Span> {
     pieces.into_iter().map(|piece| piece.shifted(input.span.start)).collect()
 }
 
-/// Cuts a file that does not say how it is run: at lines that are a marker or an IR dump's header.
+/// Cuts a file that does not say how it is run: at lines that start with the marker.
 pub(super) fn at_marker_lines(file: &str) -> Vec<Span> {
     cut(file, DEFAULT_MARKER, |before, after| {
         let before = before.trim_end_matches([' ', '\t']);

@@ -22,7 +22,11 @@ pub async fn run(
     mut incoming: UnboundedReceiver<Incoming>,
     output: Output,
 ) -> Ending {
-    let (mut service, socket) = LspService::new(|client| Handlers::new(workspaces, client, output));
+    let (mut service, socket) =
+        LspService::build(|client| Handlers::new(workspaces, client, output))
+            .custom_method("mlir/convertFromBytecode", Handlers::convert_from_bytecode)
+            .custom_method("mlir/convertToBytecode", Handlers::convert_to_bytecode)
+            .finish();
     let (to_client, mut from_client) = socket.split();
     tokio::spawn(to_client.for_each(move |request| async move { output.send(request) }));
 
@@ -59,6 +63,7 @@ pub async fn run(
             }
         }
     }
+    service.inner().session.scratch.remove();
     ending
 }
 

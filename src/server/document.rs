@@ -7,13 +7,15 @@ use parking_lot::Mutex;
 use ropey::Rope;
 use tokio::sync::watch;
 use tower_lsp_server::jsonrpc::{Error, Result};
-use tower_lsp_server::ls_types::{TextDocumentContentChangeEvent, TextDocumentItem, Uri};
+use tower_lsp_server::ls_types::{
+    self as lsp, TextDocumentContentChangeEvent, TextDocumentItem, Uri,
+};
 
 use super::convert::tokens::Sent;
 use super::positions::{Encoding, Positions};
 use super::session::Session;
 use super::worker::{Job, Worker};
-use crate::base::{Cancel, Edit, Span};
+use crate::base::{Cancel, Diagnostic, Edit, Span};
 use crate::ide::Snapshot;
 use crate::workspace::FileKind;
 
@@ -38,6 +40,9 @@ struct State {
     /// `None` while it runs.
     idle_worker: Option<Worker>,
     is_closed: bool,
+    /// What the user's tool said of the text, and what stops that tool. An edit ends both.
+    tool_errors: Vec<Diagnostic>,
+    tool_cancel: Cancel,
 }
 
 /// Orders the states of a document. A client's version numbers need not.
@@ -52,6 +57,7 @@ pub struct Finished {
     pub stamp: Stamp,
     /// `None` if the analysis failed, or the document was closed.
     pub snapshot: Option<Snapshot>,
+    pub diagnostics: Arc<[lsp::Diagnostic]>,
 }
 
 impl Document {
@@ -64,6 +70,8 @@ impl Document {
             cancel: Cancel::default(),
             idle_worker: Some(Worker::new(item.text)),
             is_closed: false,
+            tool_errors: Vec::new(),
+            tool_cancel: Cancel::default(),
         });
         Self {
             uri: item.uri,
@@ -97,6 +105,25 @@ impl Document {
         }
         state.version = version;
         state.stamp.edits += 1;
+        state.tool_errors.clear();
+        std::mem::take(&mut state.tool_cancel).cancel();
+    }
+
+    /// The text, and a token that is cancelled when that changes or this is called again.
+    pub fn until_edited(&self) -> (Rope, Cancel) {
+        let mut state = self.state.lock();
+        std::mem::take(&mut state.tool_cancel).cancel();
+        (state.text.clone(), state.tool_cancel.clone())
+    }
+
+    /// Tells whether they are news, and of the current text.
+    pub fn set_tool_errors(&self, errors: Vec<Diagnostic>, cancel: &Cancel) -> bool {
+        let mut state = self.state.lock();
+        let is_news = cancel.check().is_ok() && state.tool_errors != errors;
+        if is_news {
+            state.tool_errors = errors;
+        }
+        is_news
     }
 
     /// Cancels the analysis under way, and starts one of the current text.
@@ -114,17 +141,16 @@ impl Document {
         let mut state = self.state.lock();
         state.is_closed = true;
         state.cancel.cancel();
-        self.latest.send_replace(Finished { stamp: state.stamp, snapshot: None });
+        state.tool_cancel.cancel();
+        self.latest.send_replace(Finished { stamp: state.stamp, ..Finished::default() });
     }
 
     /// The analysis of the text as it is now, once there is one.
-    pub fn snapshot(&self) -> impl Future<Output = Result<Option<Snapshot>>> + use<> {
+    pub fn finished(&self) -> impl Future<Output = Result<Finished>> + use<> {
         let (wanted, mut latest) = (self.state.lock().stamp, self.latest.subscribe());
         async move {
             match latest.wait_for(|finished| finished.stamp >= wanted).await {
-                Ok(finished) if finished.stamp.edits == wanted.edits => {
-                    Ok(finished.snapshot.clone())
-                }
+                Ok(finished) if finished.stamp.edits == wanted.edits => Ok(finished.clone()),
                 _ => Err(Error::content_modified()),
             }
         }
@@ -160,6 +186,7 @@ impl Document {
                 text: state.text.clone(),
                 edits: std::mem::take(&mut state.edits),
                 cancel: state.cancel.clone(),
+                tool_errors: state.tool_errors.clone(),
             };
             drop(state);
             worker.run(job, self, session);

@@ -13,14 +13,13 @@ use super::convert::{completion, edits, ranges, tokens};
 use super::hierarchy::Trail;
 use super::output::Output;
 use super::session::{Files, Session};
-use super::{convert, progress, uri};
+use super::{commands, convert, progress, uri};
 use crate::base::{Cancel, Span};
 use crate::ide::{self, Hierarchy, Relation, Relative, Snapshot};
 use crate::workspace::{BUILD_FILES, CONFIG_FILE, CPP_EXTENSIONS, Workspaces, disk};
 
 pub struct Handlers {
-    session: Arc<Session>,
-    client: Client,
+    pub(super) session: Arc<Session>,
 }
 
 /// A cancelled request's future is only dropped; this passes the news to its job.
@@ -34,7 +33,7 @@ impl Drop for CancelOnDrop {
 
 impl Handlers {
     pub fn new(workspaces: Workspaces, client: Client, output: Output) -> Self {
-        Self { session: Arc::new(Session::new(workspaces, output)), client }
+        Self { session: Arc::new(Session::new(workspaces, client, output)) }
     }
 
     /// Runs `feature` on another thread, with the document as it is at this call.
@@ -47,18 +46,18 @@ impl Handlers {
     }
 
     /// Like [`Self::answer`], for a feature that takes long enough to watch for cancellation.
-    async fn search<T: Send + 'static>(
+    pub(super) async fn search<T: Send + 'static>(
         &self,
         uri: Uri,
         feature: impl FnOnce(&Session, &Snapshot, Uri, &Cancel) -> Option<T> + Send + 'static,
     ) -> Result<Option<T>> {
         let Some(document) = self.session.document(&uri) else { return Ok(None) };
-        let Some(snapshot) = document.snapshot().await? else { return Ok(None) };
+        let Some(snapshot) = document.finished().await?.snapshot else { return Ok(None) };
         self.run(move |session, cancel| feature(session, &snapshot, uri, cancel)).await
     }
 
     /// Runs `job` on another thread.
-    async fn run<T: Send + 'static>(
+    pub(super) async fn run<T: Send + 'static>(
         &self,
         job: impl FnOnce(&Session, &Cancel) -> Option<T> + Send + 'static,
     ) -> Result<Option<T>> {
@@ -118,7 +117,7 @@ impl LanguageServer for Handlers {
         self.session.workspaces.change_folders(&folders, &[]);
         self.session.take_initial_settings(params.initialization_options.unwrap_or_default());
         Ok(lsp::InitializeResult {
-            capabilities: convert::capabilities(abilities.encoding),
+            capabilities: convert::capabilities(*abilities),
             server_info: Some(lsp::ServerInfo {
                 name: env!("CARGO_PKG_NAME").to_owned(),
                 version: Some(env!("CARGO_PKG_VERSION").to_owned()),
@@ -129,7 +128,7 @@ impl LanguageServer for Handlers {
 
     async fn initialized(&self, _: lsp::InitializedParams) {
         if self.session.abilities().progress {
-            progress::start(&self.session.workspaces, self.client.clone());
+            progress::start(&self.session.workspaces, self.session.client.clone());
         }
         if !self.session.abilities().watching {
             return;
@@ -143,7 +142,7 @@ impl LanguageServer for Handlers {
             method: DidChangeWatchedFiles::METHOD.to_owned(),
             register_options: Some(json!({ "watchers": watchers })),
         };
-        if let Err(error) = self.client.register_capability(vec![registration]).await {
+        if let Err(error) = self.session.client.register_capability(vec![registration]).await {
             eprintln!("changes on disk will be noticed only on saving a .td file: {error}");
         }
     }
@@ -163,6 +162,44 @@ impl LanguageServer for Handlers {
 
     async fn did_save(&self, params: lsp::DidSaveTextDocumentParams) {
         self.files_changed([&params.text_document.uri]);
+        self.session.saved(&params.text_document.uri);
+    }
+
+    async fn diagnostic(
+        &self,
+        params: lsp::DocumentDiagnosticParams,
+    ) -> Result<lsp::DocumentDiagnosticReportResult> {
+        let items = match self.session.document(&params.text_document.uri) {
+            Some(document) => document.finished().await?.diagnostics.to_vec(),
+            None => Vec::new(),
+        };
+        let full_document_diagnostic_report =
+            lsp::FullDocumentDiagnosticReport { result_id: None, items };
+        let report = lsp::RelatedFullDocumentDiagnosticReport {
+            related_documents: None,
+            full_document_diagnostic_report,
+        };
+        Ok(lsp::DocumentDiagnosticReport::Full(report).into())
+    }
+
+    async fn code_lens(&self, params: lsp::CodeLensParams) -> Result<Option<Vec<lsp::CodeLens>>> {
+        self.answer(params.text_document.uri, |session, snapshot, uri| {
+            let positions = session.positions(&snapshot.text);
+            Some(
+                ide::lenses(snapshot)
+                    .into_iter()
+                    .map(|it| commands::lens(it, &uri, positions))
+                    .collect(),
+            )
+        })
+        .await
+    }
+
+    async fn execute_command(
+        &self,
+        params: lsp::ExecuteCommandParams,
+    ) -> Result<Option<serde_json::Value>> {
+        self.execute(params).await
     }
 
     async fn did_close(&self, params: lsp::DidCloseTextDocumentParams) {

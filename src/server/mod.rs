@@ -2,6 +2,7 @@
 //!
 //! One thread reads messages, one applies them in order, and analyses and requests run on others.
 
+mod commands;
 mod convert;
 mod dispatch;
 mod document;

@@ -6,22 +6,26 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 use ropey::Rope;
 use rustc_hash::{FxHashMap, FxHashSet};
+use tower_lsp_server::Client;
 use tower_lsp_server::ls_types::notification::ShowMessage;
 use tower_lsp_server::ls_types::{
     Location, MessageType, ShowMessageParams, TextDocumentContentChangeEvent, TextDocumentItem, Uri,
 };
 
+use super::commands::Scratch;
 use super::document::Document;
 use super::output::Output;
 use super::positions::{Encoding, Positions};
 use super::uri;
 use crate::base::{Cancel, Span};
 use crate::ide::{Place, Search, Snapshot};
-use crate::workspace::{FileKind, MLIR_IS_MISSING, Workspaces, disk};
+use crate::workspace::{FileKind, MLIR_IS_MISSING, Opt, Workspaces, disk};
 
 pub struct Session {
     pub workspaces: Workspaces,
+    pub client: Client,
     pub output: Output,
+    pub scratch: Scratch,
     pub abilities: OnceLock<Abilities>,
     documents: Mutex<FxHashMap<String, Arc<Document>>>,
     shown_messages: Mutex<FxHashSet<String>>,
@@ -39,12 +43,16 @@ pub struct Abilities {
     pub nested_outline: bool,
     pub watching: bool,
     pub progress: bool,
+    pub pulls_diagnostics: bool,
+    pub refreshes_hints: bool,
+    pub refreshes_tokens: bool,
+    pub shows_documents: bool,
 }
 
 impl Session {
-    pub fn new(workspaces: Workspaces, output: Output) -> Self {
-        let (abilities, documents, shown_messages) = Default::default();
-        Self { workspaces, output, abilities, documents, shown_messages }
+    pub fn new(workspaces: Workspaces, client: Client, output: Output) -> Self {
+        let (scratch, abilities, documents, shown_messages) = Default::default();
+        Self { workspaces, client, output, scratch, abilities, documents, shown_messages }
     }
 
     pub fn abilities(&self) -> Abilities {
@@ -113,13 +121,47 @@ impl Session {
         // First, so that the file being typed in gets a thread before the others.
         document.check(self);
         if affects_others {
-            let others = self.all_documents().into_iter().filter(|it| !Arc::ptr_eq(it, document));
-            others.for_each(|other| other.check(self));
+            self.check_again(self.all_documents().iter().filter(|it| !Arc::ptr_eq(it, document)));
         }
     }
 
     pub fn check_all(self: &Arc<Self>) {
-        self.all_documents().iter().for_each(|document| document.check(self));
+        self.check_again(&self.all_documents());
+    }
+
+    /// For documents whose own text has not changed, which a client has no reason to ask about.
+    fn check_again<'a>(self: &Arc<Self>, documents: impl IntoIterator<Item = &'a Arc<Document>>) {
+        if documents.into_iter().map(|document| document.check(self)).count() == 0 {
+            return;
+        }
+        let (client, abilities) = (self.client.clone(), self.abilities());
+        tokio::spawn(async move {
+            if abilities.pulls_diagnostics {
+                let _ = client.workspace_diagnostic_refresh().await;
+            }
+            if abilities.refreshes_hints {
+                let _ = client.inlay_hint_refresh().await;
+            }
+            if abilities.refreshes_tokens {
+                let _ = client.semantic_tokens_refresh().await;
+            }
+        });
+    }
+
+    /// Runs the user's tool on a document that was saved, if they asked for that.
+    pub fn saved(self: &Arc<Self>, uri: &Uri) {
+        let (tools, session) = (self.workspaces.tools(), self.clone());
+        let is_wanted = |it: &Arc<Document>| tools.check_on_save && it.kind == FileKind::Mlir;
+        let Some(document) = self.document(uri).filter(is_wanted) else { return };
+        let (text, cancel) = document.until_edited();
+        tokio::task::spawn_blocking(move || {
+            let opt = Opt { tools: &tools, path: &document.path, cancel: &cancel };
+            match opt.errors(&String::from(text)).map(|it| document.set_tool_errors(it, &cancel)) {
+                Ok(true) => session.check_again([&document]),
+                Err(error) if cancel.check().is_ok() => session.show_once(format!("{error:#}")),
+                _ => {}
+            }
+        });
     }
 
     fn all_documents(&self) -> Vec<Arc<Document>> {

@@ -52,9 +52,14 @@ fn decoded(text: &str) -> String {
 
 /// `None` for other schemes, such as `untitled:`.
 pub fn to_path(uri: &Uri) -> Option<PathBuf> {
+    let is_file = as_sent(uri.as_str()).split_once(':')?.0.eq_ignore_ascii_case("file");
+    to_path_in_any_scheme(uri).filter(|_| is_file)
+}
+
+/// Editors open bytecode under a scheme of their own.
+pub fn to_path_in_any_scheme(uri: &Uri) -> Option<PathBuf> {
     let uri = as_sent(uri.as_str());
-    let (_, rest) =
-        uri.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file"))?;
+    let (_, rest) = uri.split_once(':')?;
     let (host, path) = match rest.strip_prefix("//") {
         Some(rest) => rest.split_at(rest.find('/')?),
         None => ("", rest),

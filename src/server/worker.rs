@@ -4,12 +4,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use ropey::Rope;
-use tower_lsp_server::ls_types::PublishDiagnosticsParams;
 use tower_lsp_server::ls_types::notification::PublishDiagnostics;
+use tower_lsp_server::ls_types::{self as lsp, PublishDiagnosticsParams};
 
 use super::document::{Document, Finished, Stamp};
 use super::session::Session;
-use crate::base::{Cancel, Edit, Span};
+use crate::base::{Cancel, Diagnostic, Edit, Span};
 use crate::ide::Snapshot;
 use crate::mlir::Change;
 use crate::workspace::{Analysis, FileKind, MLIR_IS_MISSING, Refusal, Workspace};
@@ -29,6 +29,7 @@ pub struct Job {
     pub text: Rope,
     pub edits: Vec<Edit>,
     pub cancel: Cancel,
+    pub tool_errors: Vec<Diagnostic>,
 }
 
 impl Worker {
@@ -54,17 +55,34 @@ impl Worker {
 
         let analysis = outcome.ok().and_then(Result::ok).map(Arc::new);
         let found = analysis.as_ref().map_or(&[][..], |analysis| &analysis.diagnostics);
-        let diagnostics = session.diagnostics(&document.uri, &job.text, found);
+        let mut diagnostics = session.diagnostics(&document.uri, &job.text, found);
+        let mut from_tool = session.diagnostics(&document.uri, &job.text, &job.tool_errors);
+        // On a line where we have an error, the tool most likely means the same one.
+        let is_error = |it: &&lsp::Diagnostic| it.severity == Some(lsp::DiagnosticSeverity::ERROR);
+        from_tool.retain(|new| {
+            diagnostics
+                .iter()
+                .filter(is_error)
+                .all(|it| it.range.start.line != new.range.start.line)
+        });
+        diagnostics.extend(from_tool);
         let params =
             PublishDiagnosticsParams::new(document.uri.clone(), diagnostics, Some(job.version));
         let (path, text) = (document.path.clone(), job.text);
         let snapshot =
             analysis.clone().map(|analysis| Snapshot { workspace, path, text, analysis });
-        document.finish(Finished { stamp: job.stamp, snapshot }, || {
-            if self.published.as_ref() != Some(&params) {
-                session.output.notify::<PublishDiagnostics>(self.published.insert(params).clone());
-            }
-        });
+        document.finish(
+            Finished { stamp: job.stamp, snapshot, diagnostics: params.diagnostics[..].into() },
+            || {
+                if self.published.as_ref() != Some(&params)
+                    && !session.abilities().pulls_diagnostics
+                {
+                    session
+                        .output
+                        .notify::<PublishDiagnostics>(self.published.insert(params).clone());
+                }
+            },
+        );
         // Only now, so that freeing the old analysis does not delay the diagnostics.
         (self.previous, self.change) = (analysis, None);
     }

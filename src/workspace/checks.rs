@@ -1,4 +1,4 @@
-//! The findings in comments that are addressed to `mlir-analyzer`.
+//! The findings that belong to no language.
 
 use crate::base::Check;
 
@@ -13,6 +13,10 @@ crate::checks! {
     /// // mlir-analyzer: unknown-flag=off
     /// ```
     INVALID_SEVERITY_COMMENT = Warning "invalid-severity-comment";
+
+    /// An error from your own `*-opt` tool, which the editor runs on saving if you turn on
+    /// [`tools.check-on-save`](tools.md). `check` never gives it.
+    TOOL_ERROR = Error "tool-error";
 }
 
 /// The checks of every layer, under the name of what they look at.
@@ -21,5 +25,5 @@ pub static GROUPS: [(&str, &[&Check]); 5] = [
     ("Pipelines and RUN lines", crate::pipeline::checks::ALL),
     ("Lit tests", crate::lit::checks::ALL),
     ("TableGen", crate::tablegen::checks::ALL),
-    ("Comments", ALL),
+    ("Comments and tools", ALL),
 ];

@@ -93,3 +93,25 @@ pub(super) fn tablegen_files(folder: &Path, depth: Option<usize>) -> Vec<Arc<Pat
     files.dedup();
     files
 }
+
+/// A temporary folder, whose files only the user can read.
+pub struct ScratchFolder(tempfile::TempDir);
+
+impl ScratchFolder {
+    pub fn new() -> io::Result<Self> {
+        tempfile::Builder::new().prefix("mlir-analyzer-").tempdir().map(Self)
+    }
+
+    pub fn write(&self, extension: &str, text: &str) -> Result<PathBuf> {
+        let suffix = format!(".{extension}");
+        let file =
+            tempfile::Builder::new().prefix("output-").suffix(&suffix).tempfile_in(&self.0)?;
+        std::fs::write(&file, text)?;
+        Ok(file.into_temp_path().keep()?)
+    }
+
+    /// A process that exits drops nothing that other threads share.
+    pub fn remove(&self) {
+        let _ = std::fs::remove_dir_all(&self.0);
+    }
+}

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::discovery::{Root, is_generated};
 use super::settings::{Config, Layer};
-use super::{CONFIG_FILE, FileKind, Progress, Settings, Shared, Workspace, disk, is_cpp};
+use super::{CONFIG_FILE, FileKind, Progress, Settings, Shared, Tools, Workspace, disk, is_cpp};
 use crate::tablegen::Source;
 
 pub struct Workspaces {
@@ -135,6 +135,11 @@ impl Workspaces {
             self.state.lock().found = Found::default();
         }
         has_changed
+    }
+
+    pub fn tools(&self) -> Tools {
+        let editor = self.state.lock().editor.tools.clone().unwrap_or_default();
+        self.flags.settings.tools.iter().fold(editor, Tools::and)
     }
 
     /// Only the first call has an effect.

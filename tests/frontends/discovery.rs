@@ -192,6 +192,7 @@ fn a_bad_setting_is_reported_with_its_line() {
         ("include = 'one'", "expected a sequence"),
         ("mlir = 'nowhere'", "holds no `include/mlir/IR/OpBase.td`"),
         ("extensions = ['*.ttir']", "is not an extension"),
+        ("tools.check-on-save = true", "a project cannot choose programs"),
         ("exclude = ['a[']", "unclosed character class"),
     ];
     for (setting, words) in cases {

@@ -3,6 +3,7 @@
 use tower_lsp_server::ls_types::{self as lsp, MarkupKind, OneOf, PositionEncodingKind};
 
 use super::{completion, tokens};
+use crate::server::commands::COMMANDS;
 use crate::server::positions::Encoding;
 use crate::server::session::Abilities;
 
@@ -16,7 +17,8 @@ pub fn abilities(client: &lsp::ClientCapabilities) -> Abilities {
     let signature = text.and_then(|it| it.signature_help.as_ref()?.signature_information.as_ref());
     let signature_formats = signature.and_then(|it| it.documentation_format.as_ref());
     let outline = text.and_then(|it| it.document_symbol.as_ref());
-    let watching = client.workspace.as_ref().and_then(|it| it.did_change_watched_files);
+    let workspace = client.workspace.as_ref();
+    let watching = workspace.and_then(|it| it.did_change_watched_files);
     Abilities {
         encoding: if has_utf8 { Encoding::Utf8 } else { Encoding::Utf16 },
         markdown: formats.is_some_and(|it| it.contains(&MarkupKind::Markdown)),
@@ -29,12 +31,24 @@ pub fn abilities(client: &lsp::ClientCapabilities) -> Abilities {
         snippets: item.is_some_and(|it| it.snippet_support == Some(true)),
         nested_outline: outline
             .is_some_and(|it| it.hierarchical_document_symbol_support == Some(true)),
+        // A client that cannot be told to ask again would miss what other files' edits cause.
+        pulls_diagnostics: text.is_some_and(|it| it.diagnostic.is_some())
+            && workspace.and_then(|it| it.diagnostics.as_ref()?.refresh_support) == Some(true),
+        refreshes_hints: workspace.and_then(|it| it.inlay_hint.as_ref()?.refresh_support)
+            == Some(true),
+        refreshes_tokens: workspace.and_then(|it| it.semantic_tokens.as_ref()?.refresh_support)
+            == Some(true),
+        shows_documents: client
+            .window
+            .as_ref()
+            .and_then(|it| it.show_document.as_ref())
+            .is_some_and(|it| it.support),
         progress: client.window.as_ref().is_some_and(|it| it.work_done_progress == Some(true)),
         watching: watching.is_some_and(|it| it.dynamic_registration == Some(true)),
     }
 }
 
-pub fn capabilities(encoding: Encoding) -> lsp::ServerCapabilities {
+pub fn capabilities(abilities: Abilities) -> lsp::ServerCapabilities {
     let sync = lsp::TextDocumentSyncOptions {
         open_close: Some(true),
         change: Some(lsp::TextDocumentSyncKind::INCREMENTAL),
@@ -46,7 +60,7 @@ pub fn capabilities(encoding: Encoding) -> lsp::ServerCapabilities {
         change_notifications: Some(OneOf::Left(true)),
     };
     lsp::ServerCapabilities {
-        position_encoding: Some(match encoding {
+        position_encoding: Some(match abilities.encoding {
             Encoding::Utf8 => PositionEncodingKind::UTF8,
             Encoding::Utf16 => PositionEncodingKind::UTF16,
         }),
@@ -77,6 +91,17 @@ pub fn capabilities(encoding: Encoding) -> lsp::ServerCapabilities {
         document_link_provider: Some(lsp::DocumentLinkOptions {
             resolve_provider: None,
             work_done_progress_options: Default::default(),
+        }),
+        code_lens_provider: Some(lsp::CodeLensOptions { resolve_provider: None }),
+        execute_command_provider: Some(lsp::ExecuteCommandOptions {
+            commands: COMMANDS.map(str::to_owned).into(),
+            ..Default::default()
+        }),
+        diagnostic_provider: abilities.pulls_diagnostics.then(|| {
+            lsp::DiagnosticServerCapabilities::Options(lsp::DiagnosticOptions {
+                inter_file_dependencies: true,
+                ..Default::default()
+            })
         }),
         call_hierarchy_provider: Some(true.into()),
         workspace_symbol_provider: Some(OneOf::Left(true)),

@@ -5,12 +5,15 @@ use std::sync::Arc;
 
 use super::{Analysis, Content, Refusal, admit, pipelines};
 use crate::base::{Cancel, Span, lines_around};
-use crate::lit::{Annotations, Script};
+use crate::lit::{Annotations, Dump, Script};
 use crate::mlir::{Change, Document, Language, PipelineSites};
 use crate::pipeline;
 use crate::workspace::Workspace;
 use crate::workspace::disk::BYTE_ORDER_MARK;
 use crate::workspace::severity::Comments;
+
+/// As it reads once its third byte, which is not UTF-8, has been replaced.
+const BYTECODE_MAGIC: &str = "ML\u{fffd}R";
 
 pub struct MlirFile {
     pub language: Arc<Language>,
@@ -18,6 +21,8 @@ pub struct MlirFile {
     /// Those in the RUN lines, and then those in the IR.
     pub pipelines: pipeline::Analysis,
     pub pipeline_sites: PipelineSites,
+    pub dump: Dump,
+    pub has_run_lines: bool,
     /// It has no RUN line, split marker, expectation or severity comment, like most large files.
     is_plain: bool,
 }
@@ -32,6 +37,12 @@ impl Workspace {
         cancel: &Cancel,
     ) -> Result<Analysis, Refusal> {
         admit(text)?;
+        if let Some(rest) = text.strip_prefix(BYTECODE_MAGIC) {
+            let producer = rest.get(1..).and_then(|it| it.split_once('\0')).map(|it| it.0);
+            return Err(Refusal::Bytecode {
+                producer: producer.filter(|it| it.len() < 100).map(str::to_owned),
+            });
+        }
         let language = &self.language(path);
         let previous = previous.and_then(|(analysis, change)| match &analysis.content {
             Content::Mlir(file) => Some((file, change)),
@@ -43,7 +54,7 @@ impl Workspace {
         });
         let margins = if stays_plain { Margins::none(text) } else { Margins::read(text) };
         let is_plain = margins.is_plain();
-        let Margins { script, mut pieces, comments, annotations } = margins;
+        let Margins { script, mut pieces, comments, annotations, dump } = margins;
         if let Some(first) = pieces.first_mut().filter(|_| text.starts_with(BYTE_ORDER_MARK)) {
             first.start = (BYTE_ORDER_MARK.len() as u32).clamp(first.start, first.end);
         }
@@ -63,11 +74,20 @@ impl Workspace {
             language.registry(),
         );
         let mut diagnostics = [document.diagnostics(), &embedded.diagnostics].concat();
+        dump.excuse(&mut diagnostics);
         annotations.expectations.excuse(text, &pieces, &mut diagnostics);
         diagnostics.extend_from_slice(&pipelines.diagnostics);
         pipelines.extend(embedded);
         let language = language.clone();
-        let file = MlirFile { language, document, pipelines, pipeline_sites, is_plain };
+        let file = MlirFile {
+            language,
+            document,
+            pipelines,
+            pipeline_sites,
+            dump,
+            has_run_lines: script.is_some(),
+            is_plain,
+        };
         Ok(self.analysis(path, Content::Mlir(file.into()), diagnostics, &comments, annotations))
     }
 }
@@ -79,13 +99,16 @@ struct Margins<'a> {
     pieces: Vec<Span>,
     comments: Comments,
     annotations: Annotations,
+    dump: Dump,
 }
 
 impl<'a> Margins<'a> {
     fn read(text: &'a str) -> Self {
         let script = Script::parse(text);
-        let pieces = script.pieces();
+        let dump = if script.has_run_lines() { Dump::default() } else { Dump::read(text) };
+        let pieces = if dump.is_empty() { script.pieces() } else { dump.pieces() };
         Self {
+            dump,
             annotations: script.annotations(),
             script: script.has_run_lines().then_some(script),
             pieces,
@@ -96,6 +119,7 @@ impl<'a> Margins<'a> {
     fn none(text: &str) -> Self {
         Self {
             script: None,
+            dump: Dump::default(),
             pieces: vec![(0..text.len()).into()],
             comments: Comments::default(),
             annotations: Annotations::default(),
@@ -105,6 +129,7 @@ impl<'a> Margins<'a> {
     fn is_plain(&self) -> bool {
         self.script.is_none()
             && self.pieces.len() == 1
+            && self.dump.is_empty()
             && self.comments.is_empty()
             && self.annotations.expectations.is_empty()
     }

@@ -36,10 +36,11 @@ pub enum Content {
 }
 
 /// Why there is no analysis.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Refusal {
     Cancelled,
     TooLarge,
+    Bytecode { producer: Option<String> },
 }
 
 impl Workspace {
@@ -86,6 +87,16 @@ impl std::fmt::Display for Refusal {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Cancelled => Cancelled.fmt(f),
+            Self::Bytecode { producer } => {
+                let by = producer
+                    .as_ref()
+                    .map(|it| format!(" from {}", it.escape_debug()))
+                    .unwrap_or_default();
+                write!(
+                    f,
+                    "it is MLIR bytecode{by}; `mlir-opt FILE | mlir-analyzer check -` checks its text"
+                )
+            }
             Self::TooLarge => write!(f, "the file is larger than {} MiB", SIZE_LIMIT >> 20),
         }
     }

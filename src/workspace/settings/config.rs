@@ -33,9 +33,15 @@ impl Layer {
         let settings =
             toml::from_str(&text).map_err(|error| located(error.span(), error.message()))?;
         let layer = Self { is_file: true, ..Self::new(folder, settings) };
+        let span = |key| Some(toml::de::DeTable::parse(&text).ok()?.get_ref().get(key)?.span());
         if let Some(MlirChoice::Folder(mlir)) = layer.mlir() {
-            let span = || Some(toml::de::DeTable::parse(&text).ok()?.get_ref().get("mlir")?.span());
-            Installation::named(&mlir).map_err(|message| located(span(), &message))?;
+            Installation::named(&mlir).map_err(|message| located(span("mlir"), &message))?;
+        }
+        if layer.settings.tools.is_some() {
+            return Err(located(
+                span("tools"),
+                "a project cannot choose programs to run; set `tools` in your editor",
+            ));
         }
         Ok(layer)
     }

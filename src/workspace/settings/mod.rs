@@ -47,6 +47,8 @@ pub struct Settings {
     /// Severities for some paths. A later one wins.
     #[serde(default, rename = "override")]
     pub overrides: Vec<Override>,
+    #[cfg_attr(test, schemars(skip))]
+    pub tools: Option<super::Tools>,
 }
 
 #[derive(Clone, Deserialize)]
