@@ -10,12 +10,13 @@
 mod client;
 #[path = "../tests/frontends/folder.rs"]
 mod folder;
+mod measure;
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use client::Client;
 use folder::Folder;
+use measure::{median, peak_memory, timed};
 use serde_json::json;
 
 const ROUNDS: usize = 7;
@@ -31,9 +32,7 @@ fn main() {
     let project = Project { test: root.join(test), root, op };
     let rounds: Vec<_> = (0..ROUNDS).map(|_| project.round()).collect();
     for (index, (name, _)) in rounds[0].iter().enumerate() {
-        let mut figures: Vec<_> = rounds.iter().map(|round| round[index].1).collect();
-        figures.sort_by(f64::total_cmp);
-        println!("{name:44}{:8.0}  (at most {:.0})", figures[ROUNDS / 2], figures[ROUNDS - 1]);
+        println!("{name:44}{:8.0}", median(rounds.iter().map(|round| round[index].1)));
     }
 }
 
@@ -96,19 +95,6 @@ fn find(text: &str, wanted: &str, first: usize) -> (u32, u32) {
     code.skip(first).find_map(|(line, text)| Some((line, text.find(wanted)? as u32))).unwrap()
 }
 
-/// In MiB. Only Linux tells.
-fn peak_memory(process: u32) -> f64 {
-    let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
-    let kib = status.split_once("VmHWM:").and_then(|(_, rest)| rest.split_whitespace().next());
-    kib.map_or(f64::NAN, |kib| kib.parse::<f64>().unwrap() / 1024.0)
-}
-
 fn uri(path: &Path) -> String {
     format!("file://{}", path.display())
-}
-
-fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
-    let start = Instant::now();
-    let result = work();
-    (start.elapsed().as_secs_f64() * 1000.0, result)
 }

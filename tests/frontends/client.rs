@@ -1,7 +1,7 @@
 //! A small client that drives the real server over standard input and output.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::process::Child;
+use std::process::{Child, Command};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
@@ -39,7 +39,11 @@ impl Client {
     }
 
     pub fn initialized(folder: &Folder, arguments: &[&str], params: Value) -> Self {
-        let mut process = folder.command(arguments).spawn().unwrap();
+        Self::of_command(folder.command(arguments), params)
+    }
+
+    pub fn of_command(mut command: Command, params: Value) -> Self {
+        let mut process = command.spawn().unwrap();
         let mut output = BufReader::new(process.stdout.take().unwrap());
         let (sender, incoming) = channel();
         std::thread::spawn(move || {

@@ -1,0 +1,192 @@
+//! Times the real binary beside LLVM 22's servers and tools, on inputs that it makes itself.
+//!
+//!     cargo bench --bench race [-- INPUT...]
+#![allow(dead_code, reason = "the tests use the rest of their client")]
+#![allow(clippy::unwrap_used, clippy::print_stdout, reason = "this is a tool for developers")]
+
+#[path = "../../tests/frontends/client.rs"]
+mod client;
+#[path = "../../tests/frontends/folder.rs"]
+mod folder;
+mod inputs;
+#[path = "../measure.rs"]
+mod measure;
+
+use std::process::{Command, Stdio};
+
+use client::{Client, at, document};
+use folder::Folder;
+use inputs::{INPUTS, Input};
+use measure::{median, peak_memory, timed};
+use serde_json::{Value, json};
+
+const ROUNDS: usize = 3;
+const SCALES: [usize; 2] = [1, 10];
+const FIGURES: [&str; 4] = ["open (ms)", "edit (ms)", "memory (MiB)", "check (ms)"];
+const WHOLE_FILE_REQUESTS: [&str; 5] =
+    ["documentSymbol", "semanticTokens/full", "foldingRange", "codeLens", "documentLink"];
+const REQUESTS_AT_A_POSITION: [&str; 6] =
+    ["hover", "definition", "documentHighlight", "completion", "signatureHelp", "prepareRename"];
+
+fn main() {
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|it| it != "--bench").collect();
+    let include = folder::installed_mlir().expect("the other runner is LLVM 22");
+    for input in
+        INPUTS.iter().filter(|it| wanted.is_empty() || wanted.contains(&it.name.to_owned()))
+    {
+        let [small, large] = SCALES.map(|scale| Race::new(input, scale, &include).run());
+        let growth = FIGURES.iter().zip(small.iter().zip(large));
+        let growth: Vec<_> =
+            growth.map(|(name, (small, large))| format!("{name} {:.1}x", large / small)).collect();
+        println!("  ten times the input: {}\n", growth.join(", "));
+    }
+    if wanted.is_empty() {
+        commands(&include);
+    }
+}
+
+struct Race<'a> {
+    input: &'a Input,
+    include: &'a str,
+    folder: Folder,
+    file: String,
+    text: String,
+}
+
+impl<'a> Race<'a> {
+    fn new(input: &'a Input, scale: usize, include: &'a str) -> Self {
+        let (file, text) = (format!("input.{}", input.extension), (input.make)(scale));
+        Self { input, include, folder: Folder::new(&[(&file, &text)]), file, text }
+    }
+
+    /// Prints both sides, and gives ours.
+    fn run(&self) -> [f64; 4] {
+        println!("{}, {:.2} MB", self.input.name, self.text.len() as f64 / 1e6);
+        let rounds = [(); ROUNDS].map(|()| [self.round(self.ours()), self.round(self.theirs())]);
+        let [ours, theirs] = [0, 1].map(|side| {
+            std::array::from_fn::<_, 4, _>(|it| median(rounds.iter().map(|round| round[side][it])))
+        });
+        for (name, (ours, theirs)) in FIGURES.iter().zip(ours.iter().zip(theirs)) {
+            println!("  {name:14}{ours:9.1} against {theirs:9.1} {:7.1}x", theirs / ours);
+        }
+        self.requests();
+        ours
+    }
+
+    /// The server and the checker.
+    fn ours(&self) -> [Command; 2] {
+        [self.folder.command(&[]), self.folder.command(&["check", &self.file])]
+    }
+
+    fn theirs(&self) -> [Command; 2] {
+        let [include, tablegen, pdll] = ["-I", "--tablegen-extra-dir=", "--pdll-extra-dir="]
+            .map(|flag| format!("{flag}{}", self.include));
+        let [server, checker]: [&[&str]; 2] = match self.input.extension {
+            "td" => [
+                &["tblgen-lsp-server-22", &tablegen],
+                &["mlir-tblgen-22", "-gen-op-defs", &include],
+            ],
+            "pdll" => [&["mlir-pdll-lsp-server-22", &pdll], &["mlir-pdll-22", &include]],
+            _ => [&["mlir-lsp-server-22"], &["mlir-opt-22", "--split-input-file"]],
+        };
+        let [server, mut checker] = [server, checker].map(|words| {
+            let mut command = Command::new(words[0]);
+            command
+                .args(&words[1..])
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null());
+            command
+        });
+        checker.arg(self.folder.path(&self.file)).args(["-o", "/dev/null"]);
+        [server, checker]
+    }
+
+    fn round(&self, [server, mut checker]: [Command; 2]) -> [f64; 4] {
+        let _ = std::fs::remove_dir_all(self.folder.path(folder::CACHE));
+        let (uri, (line, column)) = (self.folder.uri(&self.file), self.spot());
+        let (open, mut client) = self.open(server);
+        let mut keystroke = |end, text| {
+            timed(|| {
+                let version = client.edit(&uri, line, [column, end], text);
+                published(&mut client, version)
+            })
+        };
+        let pairs = [(); ROUNDS].map(|()| [keystroke(column, "q"), keystroke(column + 1, "")]);
+        assert!(
+            pairs.iter().all(|[broken, mended]| broken.1 != mended.1),
+            "a keystroke had no effect"
+        );
+        let [broken, mended] = [0, 1].map(|which| median(pairs.iter().map(|pair| pair[which].0)));
+        let memory = peak_memory(client.process.id());
+        drop(client);
+        [
+            open,
+            broken.max(mended),
+            memory,
+            timed(|| checker.stdout(Stdio::null()).status().unwrap()).0,
+        ]
+    }
+
+    /// From starting the process to the diagnostics, less the time to encode the text.
+    fn open(&self, server: Command) -> (f64, Client) {
+        let item = json!({ "uri": self.folder.uri(&self.file), "languageId": "", "version": 0, "text": self.text });
+        let message = json!({ "jsonrpc": "2.0", "method": "textDocument/didOpen", "params": { "textDocument": item } }).to_string();
+        timed(|| {
+            let mut client = Client::of_command(server, json!({ "capabilities": {} }));
+            client.send(&message);
+            published(&mut client, 0);
+            client
+        })
+    }
+
+    fn requests(&self) {
+        let [server, _] = self.ours();
+        let (mut client, uri, (line, column)) =
+            (self.open(server).1, self.folder.uri(&self.file), self.spot());
+        let whole = WHOLE_FILE_REQUESTS.map(|method| (method, document(&uri)));
+        let asked = whole
+            .into_iter()
+            .chain(REQUESTS_AT_A_POSITION.map(|method| (method, at(&uri, line, column - 1))));
+        let times = asked.map(|(method, params)| {
+            format!(
+                "{method} {:.1}",
+                timed(|| client.request(&format!("textDocument/{method}"), params)).0
+            )
+        });
+        println!("  requests (ms): {}", times.collect::<Vec<_>>().join(", "));
+    }
+
+    /// The line and column after a name in use, near the middle if there is one.
+    fn spot(&self) -> (u32, u32) {
+        let (text, middle) = (&self.text, self.text.len() / 2);
+        let start = text[middle..]
+            .find(self.input.spot)
+            .map(|at| middle + at)
+            .or(text.find(self.input.spot));
+        let before = &text[..start.unwrap() + self.input.spot.len()];
+        (before.matches('\n').count() as u32, before.rsplit('\n').next().unwrap().len() as u32)
+    }
+}
+
+/// How many errors there are in this version.
+fn published(client: &mut Client, version: i64) -> usize {
+    let message = client.wait_for(|it| it["params"]["version"] == version);
+    let is_error = |found: &&Value| found["severity"] == 1;
+    message["params"]["diagnostics"].as_array().unwrap().iter().filter(is_error).count()
+}
+
+fn commands(include: &str) {
+    let (folder, ops) = (Folder::new(&[]), format!("{include}/mlir/Dialect/Arith/IR/ArithOps.td"));
+    let commands: [&[&str]; 5] = [
+        &["pipeline", "builtin.module(func.func(cse))"],
+        &["describe", "arith.addi"],
+        &["list", "ops"],
+        &["records", &ops],
+        &["status"],
+    ];
+    for words in commands {
+        let times = (0..ROUNDS).map(|_| timed(|| folder.run(words)).0);
+        println!("{:10}{:7.1} ms", words[0], median(times));
+    }
+}
