@@ -3,6 +3,7 @@
 use std::path::Path;
 
 fn main() {
+    compile_grammar("pdll");
     compile_grammar("tablegen");
 }
 

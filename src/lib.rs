@@ -8,6 +8,7 @@ pub mod ide;
 pub mod ir;
 pub mod lit;
 pub mod mlir;
+pub mod pdll;
 pub mod pipeline;
 pub mod registry;
 pub mod server;

@@ -123,7 +123,7 @@ impl Checker {
         let workspace = &obeyed(self.workspaces.of(path))?;
         let analysis = match input.kind {
             FileKind::Mlir => workspace.analyze_mlir(path, text, None, cancel),
-            FileKind::Pdll => workspace.analyze_pdll(path, text),
+            FileKind::Pdll => workspace.analyze_pdll(path, text, None, cancel),
             FileKind::TableGen => {
                 if input.is_standard_input {
                     self.workspaces.set_buffer(path, Some(text.as_str().into()));

@@ -24,7 +24,7 @@ fn first<T>(snapshot: &Snapshot, ask: impl Fn(&dyn Features) -> Option<T>) -> Op
     let own: &dyn Features = match snapshot.analysis.content {
         Content::Mlir(_) => &Mlir,
         Content::TableGen(_) => &TableGen,
-        Content::Pdll => &Pdll,
+        Content::Pdll(_) => &Pdll,
     };
     [&FileCheck as &dyn Features, &Pipelines, &Dumps, own].into_iter().find_map(ask)
 }

@@ -68,10 +68,15 @@ impl<'a> Script<'a> {
 
     /// The separate MLIR inputs, in order. Markers and parts in other languages lie between them.
     pub fn pieces(&self) -> Vec<Span> {
+        self.pieces_in("mlir")
+    }
+
+    /// The same for the language of this extension.
+    pub fn pieces_in(&self, extension: &str) -> Vec<Span> {
         if !self.has_run_lines() {
             return split::at_marker_lines(self.text);
         }
-        let inputs = self.inputs().into_iter().filter(|input| input.is_in("mlir"));
+        let inputs = self.inputs().into_iter().filter(|input| input.is_in(extension));
         inputs.flat_map(|input| split::as_commands_do(self, &input)).collect()
     }
 

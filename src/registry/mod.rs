@@ -8,7 +8,7 @@ mod docs;
 pub mod expr;
 pub mod format;
 mod lookup;
-mod ods;
+pub(crate) mod ods;
 mod op;
 pub mod pass;
 pub mod snapshot;

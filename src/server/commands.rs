@@ -15,7 +15,7 @@ use super::session::Session;
 use super::uri;
 use crate::base::{Cancel, Span};
 use crate::ide::{self, Lens, Snapshot};
-use crate::workspace::{Opt, disk};
+use crate::workspace::{Opt, PdllOutput, disk};
 
 const RUN_LINE: &str = "mlir-analyzer.runLine";
 const PASS_DIFF: &str = "mlir-analyzer.passDiff";
@@ -37,6 +37,12 @@ struct Spot {
 #[derive(Deserialize)]
 pub struct OfDocument {
     uri: Uri,
+}
+
+#[derive(Deserialize)]
+pub struct ViewOutput {
+    uri: Uri,
+    kind: PdllOutput,
 }
 
 #[derive(Serialize)]
@@ -122,6 +128,19 @@ impl Handlers {
         };
         let output = self.run(convert).await?.ok_or_else(Error::request_cancelled)?;
         Ok(ToolText { output: output.map_err(failure)? })
+    }
+
+    pub async fn view_pdll_output(
+        &self,
+        ViewOutput { uri, kind }: ViewOutput,
+    ) -> Result<Option<ToolText>> {
+        if self.session.document(&uri).is_none() {
+            return Ok(None);
+        }
+        let output = self.with_tools(uri, move |_, snapshot, job| {
+            snapshot.workspace.compile_pdll(job, &String::from(&snapshot.text), kind)
+        });
+        Ok(Some(ToolText { output: output.await? }))
     }
 
     /// Runs a job that may start one of the user's tools on an open document.

@@ -26,6 +26,7 @@ pub async fn run(
         LspService::build(|client| Handlers::new(workspaces, client, output))
             .custom_method("mlir/convertFromBytecode", Handlers::convert_from_bytecode)
             .custom_method("mlir/convertToBytecode", Handlers::convert_to_bytecode)
+            .custom_method("pdll/viewOutput", Handlers::view_pdll_output)
             .finish();
     let (to_client, mut from_client) = socket.split();
     tokio::spawn(to_client.for_each(move |request| async move { output.send(request) }));

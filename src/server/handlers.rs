@@ -134,7 +134,7 @@ impl LanguageServer for Handlers {
             return;
         }
         let cpp = &format!("*.{{{}}}", CPP_EXTENSIONS.join(","));
-        let names = ["*.td", CONFIG_FILE, cpp].into_iter().chain(BUILD_FILES);
+        let names = ["*.td", "*.pdll", CONFIG_FILE, cpp].into_iter().chain(BUILD_FILES);
         let watchers: Vec<_> =
             names.map(|it| json!({ "globPattern": format!("**/{it}") })).collect();
         let registration = lsp::Registration {

@@ -104,6 +104,17 @@ impl Session {
         if document.kind == FileKind::TableGen && self.workspaces.set_buffer(&document.path, None) {
             self.check_all();
         }
+        self.share_pdll(&document, None);
+    }
+
+    /// Lets the other open .pdll files see a buffer, or the disk again.
+    fn share_pdll(self: &Arc<Self>, document: &Arc<Document>, text: Option<Rope>) {
+        if document.kind == FileKind::Pdll {
+            self.workspaces.set_pdll_buffer(&document.path, text.map(|it| String::from(it).into()));
+            let is_other =
+                |it: &&Arc<Document>| it.kind == FileKind::Pdll && !Arc::ptr_eq(it, document);
+            self.check_again(self.all_documents().iter().filter(is_other));
+        }
     }
 
     pub fn disk_changed(self: &Arc<Self>, paths: &[PathBuf]) {
@@ -120,6 +131,7 @@ impl Session {
                 .set_buffer(&document.path, Some(String::from(document.text()).into()));
         // First, so that the file being typed in gets a thread before the others.
         document.check(self);
+        self.share_pdll(document, Some(document.text()));
         if affects_others {
             self.check_again(self.all_documents().iter().filter(|it| !Arc::ptr_eq(it, document)));
         }

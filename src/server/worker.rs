@@ -108,7 +108,7 @@ impl Worker {
         let previous = self.previous.as_deref();
         match document.kind {
             FileKind::TableGen => workspace.analyze_tablegen(path, text, previous, cancel),
-            FileKind::Pdll => workspace.analyze_pdll(path, text),
+            FileKind::Pdll => workspace.analyze_pdll(path, text, previous, cancel),
             FileKind::Mlir => {
                 let change = self.change.unwrap_or(Change { old: Span::at(0), new_len: 0 });
                 let previous = previous.map(|previous| (previous, change));

@@ -20,10 +20,11 @@ crate::checks! {
 }
 
 /// The checks of every layer, under the name of what they look at.
-pub static GROUPS: [(&str, &[&Check]); 5] = [
+pub static GROUPS: [(&str, &[&Check]); 6] = [
     ("MLIR", crate::mlir::checks::ALL),
     ("Pipelines and RUN lines", crate::pipeline::checks::ALL),
     ("Lit tests", crate::lit::checks::ALL),
     ("TableGen", crate::tablegen::checks::ALL),
+    ("PDLL", crate::pdll::checks::ALL),
     ("Comments and tools", ALL),
 ];

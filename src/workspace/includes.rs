@@ -61,8 +61,29 @@ impl Workspace {
         name: &str,
     ) -> Option<Arc<Path>> {
         let mut paths = folders.map(|folder| folder.as_ref().join(name));
-        let found = paths.find(|path| path.is_file() || self.shared.texts.is_open(path));
+        let is_open = |path: &Path| {
+            self.shared.texts.is_open(path) || self.shared.pdll_buffers.lock().contains_key(path)
+        };
+        let found = paths.find(|path| path.is_file() || is_open(path));
         found.map(|path| disk::identity(&path))
+    }
+
+    /// The `-I` folders with which a compiler would find what we found for a file, however indirectly.
+    pub(super) fn folders_that_resolve(&self, path: &Path) -> Vec<PathBuf> {
+        let resolved = self.resolved.0.lock();
+        let (mut folders, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![path]);
+        while let Some(includer) = pending.pop() {
+            for (name, found) in resolved.get(includer).into_iter().flatten() {
+                let above = found.ancestors().nth(Path::new(name).components().count());
+                let folder = above.filter(|_| found.ends_with(name)).or(includer.parent());
+                folders.extend(folder.map(Path::to_owned));
+                pending.extend(seen.insert(found).then_some(&**found));
+            }
+        }
+        let stated = self.include_folders.iter().chain(self.upstream_includes()).cloned();
+        let own = path.parent().map(Path::to_owned);
+        let mut seen = FxHashSet::default();
+        own.into_iter().chain(stated).chain(folders).filter(|it| seen.insert(it.clone())).collect()
     }
 
     /// The files that the latest text of a file includes.

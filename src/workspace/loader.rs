@@ -74,7 +74,7 @@ impl Workspace {
     }
 
     /// Analysing a buffer settles whether its text is good. Its own analysis may not be done yet.
-    fn judge_buffers(&self) {
+    pub(super) fn judge_buffers(&self) {
         for buffer in self.shared.texts.unjudged() {
             let is_fragment = || self.included_by(&buffer.path).is_empty();
             if self.reaches_mlir(&buffer.path) || self.scope.holds(&buffer.path) && is_fragment() {

@@ -13,6 +13,8 @@ mod library;
 mod loader;
 mod opt;
 mod pass_uses;
+mod pdll;
+mod pdll_tool;
 mod progress;
 mod scope;
 mod settings;
@@ -40,6 +42,7 @@ pub use kind::FileKind;
 pub use loader::pipeline_environment;
 pub use opt::Opt;
 pub use pass_uses::PassUses;
+pub use pdll_tool::PdllOutput;
 pub use progress::Progress;
 use scope::Scope;
 use settings::Config;
@@ -74,6 +77,7 @@ pub struct Workspace {
     scope: Arc<Scope>,
     cpp_files: Arc<CppFiles>,
     resolved: includes::Resolved,
+    included: pdll::Included,
     loaded: Mutex<Option<loader::Loaded>>,
     /// By the root file that they come from.
     installed_definitions: Mutex<FxHashMap<&'static str, Arc<Definitions>>>,
@@ -83,6 +87,7 @@ pub struct Workspace {
 #[derive(Default)]
 struct Shared {
     texts: texts::Texts,
+    pdll_buffers: pdll::Buffers,
     /// Counts the changes to buffers.
     revision: AtomicU64,
     parse_cache: ParseCache,
@@ -128,6 +133,7 @@ impl Workspace {
             is_bundled: mlir == Some(MlirChoice::Bundled),
             defines: config.defines(),
             resolved: includes::Resolved::default(),
+            included: pdll::Included::default(),
             loaded: Mutex::default(),
             installed_definitions: Mutex::default(),
             shared,

@@ -134,7 +134,17 @@ impl Workspaces {
             self.shared.texts.forget_disk();
             self.state.lock().found = Found::default();
         }
-        has_changed
+        // Nothing of a .pdll file is kept, but an open one may include it.
+        has_changed || paths.iter().any(|path| FileKind::of(path) == Some(FileKind::Pdll))
+    }
+
+    /// Sets or drops the buffer of a .pdll file, which other .pdll files may include.
+    pub fn set_pdll_buffer(&self, path: &Arc<Path>, text: Option<Arc<str>>) {
+        let mut buffers = self.shared.pdll_buffers.lock();
+        match text {
+            Some(text) => buffers.insert(path.clone(), text),
+            None => buffers.remove(path),
+        };
     }
 
     pub fn tools(&self) -> Tools {

@@ -17,7 +17,7 @@ pub(super) fn find(snapshot: &Snapshot, offset: u32, search: &Search) -> Option<
             let wanted = defined_at(snapshot, offset, Catalog { workspace, language: &language })?;
             (language, wanted)
         }
-        Content::Pdll => return None,
+        Content::Pdll(_) => return None,
     };
     let defined = Catalog { workspace, language: &language }.location_of(wanted.first()?);
 

@@ -100,7 +100,7 @@ fn last_segment(path: &str) -> &str {
     path.rsplit("::").next().unwrap_or(path).trim()
 }
 
-fn docs(record: Record<'_>) -> Docs {
+pub fn docs(record: Record<'_>) -> Docs {
     let (summary, description) =
         (text(record, "summary").to_owned(), text(record, "description").to_owned());
     Docs { summary, description, location: record.location() }

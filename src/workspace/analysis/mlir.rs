@@ -46,7 +46,7 @@ impl Workspace {
         let language = &self.language(path);
         let previous = previous.and_then(|(analysis, change)| match &analysis.content {
             Content::Mlir(file) => Some((file, change)),
-            Content::TableGen(_) | Content::Pdll => None,
+            Content::TableGen(_) | Content::Pdll(_) => None,
         });
         let stays_plain = previous.is_some_and(|(file, change)| {
             let edited = Span::new(change.old.start, change.old.start + change.new_len);

@@ -31,8 +31,7 @@ pub struct Analysis {
 pub enum Content {
     Mlir(Box<MlirFile>),
     TableGen(Arc<TableGenFile>),
-    /// Only its comments are read.
-    Pdll,
+    Pdll(Box<crate::pdll::Document>),
 }
 
 /// Why there is no analysis.
@@ -67,7 +66,7 @@ impl Workspace {
         let lacks_mlir = match &content {
             Content::Mlir(_) => self.lacks_mlir(),
             Content::TableGen(file) => file.lacks_mlir,
-            Content::Pdll => false,
+            Content::Pdll(document) => document.lacks_mlir,
         };
         Analysis { diagnostics, lacks_mlir, content, expectations, variables }
     }

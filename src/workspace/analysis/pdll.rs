@@ -1,16 +1,41 @@
-//! Analyses a .pdll file, as far as it is a lit test.
+//! Analyses a .pdll file, with the files that it includes.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::{Analysis, Content, Refusal, admit};
+use crate::base::Cancel;
 use crate::lit::Script;
+use crate::pdll::{Document, Request};
 use crate::workspace::Workspace;
+use crate::workspace::disk::BYTE_ORDER_MARK;
 use crate::workspace::severity::Comments;
 
 impl Workspace {
-    pub fn analyze_pdll(&self, path: &Path, text: &str) -> Result<Analysis, Refusal> {
+    /// `previous` may be of any .pdll file; declarations that the two share are not parsed again.
+    pub fn analyze_pdll(
+        &self,
+        path: &Arc<Path>,
+        text: &str,
+        previous: Option<&Analysis>,
+        cancel: &Cancel,
+    ) -> Result<Analysis, Refusal> {
         admit(text)?;
-        let annotations = Script::parse(text).annotations();
-        Ok(self.analysis(path, Content::Pdll, Vec::new(), &Comments::find(text), annotations))
+        let previous = previous.and_then(|analysis| match &analysis.content {
+            Content::Pdll(document) => Some(&**document),
+            Content::Mlir(_) | Content::TableGen(_) => None,
+        });
+        let script = Script::parse(text);
+        let mut pieces = script.pieces_in("pdll");
+        if let Some(first) = pieces.first_mut().filter(|_| text.starts_with(BYTE_ORDER_MARK)) {
+            first.start = (BYTE_ORDER_MARK.len() as u32).clamp(first.start, first.end);
+        }
+        let request = Request { path, text, pieces: &pieces, host: self, previous, cancel };
+        let mut document = Document::new(&request)?;
+        let mut diagnostics = std::mem::take(&mut document.diagnostics);
+        let annotations = script.annotations();
+        annotations.expectations.excuse(text, &pieces, &mut diagnostics);
+        let content = Content::Pdll(document.into());
+        Ok(self.analysis(path, content, diagnostics, &Comments::find(text), annotations))
     }
 }

@@ -48,7 +48,7 @@ impl Workspace {
         admit(text)?;
         let previous = previous.and_then(|analysis| match &analysis.content {
             Content::TableGen(file) => Some(&**file),
-            Content::Mlir(_) | Content::Pdll => None,
+            Content::Mlir(_) | Content::Pdll(_) => None,
         });
         let (file, mut diagnostics) = self.check_tablegen(path, text, previous, cancel)?;
         let script = Script::parse(text);
