@@ -184,7 +184,7 @@ pub fn spelling(item: Item<'_>) -> String {
 }
 
 /// A description is indented like the code around it, but for what follows its `[{`.
-fn unindented(text: &str) -> String {
+pub(super) fn unindented(text: &str) -> String {
     let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
     let filled = text.lines().skip(1).filter(|line| !line.trim().is_empty());
     let common = filled.map(indent).min().unwrap_or_default();

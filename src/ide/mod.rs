@@ -7,6 +7,7 @@ mod catalog;
 mod dumps;
 mod features;
 mod fixes;
+mod include_paths;
 mod lenses;
 mod lit;
 mod markdown;

@@ -29,6 +29,10 @@ impl Evaluation {
         Self { inclusions, results, diagnostics, statements, positions }
     }
 
+    pub(super) fn inclusions(&self) -> &[Inclusion] {
+        &self.inclusions
+    }
+
     pub(super) fn results(&self) -> &Results {
         &self.results
     }
@@ -67,6 +71,11 @@ impl Evaluation {
 
     pub fn def(&self, name: &str) -> Option<Record<'_>> {
         self.record_of(self.results.def(name)?)
+    }
+
+    /// A global `defvar`, or a `defset`.
+    pub fn variable(&self, name: &str) -> Option<super::Value<'_>> {
+        Some(super::Value::new(self, self.results.variable(name)?))
     }
 
     /// Writes the records as `llvm-tblgen --dump-json` does.

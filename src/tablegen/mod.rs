@@ -8,6 +8,7 @@ mod evaluation;
 mod json;
 mod limits;
 mod model;
+pub mod names;
 mod outline;
 mod record;
 mod survey;
@@ -20,7 +21,10 @@ pub use evaluation::Evaluation;
 pub use outline::{OutlineItem, OutlineKind, outline};
 pub use record::{Record, Value};
 pub use survey::{Survey, Word};
-pub use syntax::{ParseCache, included_names};
+pub use syntax::{
+    Directive, DirectiveKind, Operator, ParseCache, directives, included_names, is_name,
+    token_spans,
+};
 
 use crate::base::{Cancel, Cancelled, Diagnostic};
 

@@ -31,7 +31,7 @@ pub enum OutlineKind {
 pub fn outline(source: &Source, cache: &ParseCache) -> Vec<OutlineItem> {
     let mut outline = Vec::new();
     for inclusion in syntax::preprocess(source, &[], None, cache) {
-        add_items(&source.text, &inclusion.variant.file().items, &mut outline);
+        add_items(&source.text, inclusion.variant.mended_items(), &mut outline);
     }
     outline
 }
@@ -97,11 +97,11 @@ impl Outliner<'_> {
         {
             item.name = format!("{} : {}", item.name, parent.name.text);
         }
-        outline.push(item);
+        outline.extend(Some(item).filter(|item| !item.name.is_empty()));
     }
 
     fn children(self, parameters: &[Declaration], nodes: &[Node]) -> Vec<OutlineItem> {
-        let names = parameters.iter().map(|parameter| parameter.name.span);
+        let names = parameters.iter().map(|it| it.name.span).filter(|name| !name.is_empty());
         let mut children =
             names.map(|name| self.item(OutlineKind::Parameter, name, name, Vec::new())).collect();
         nodes.iter().for_each(|node| self.add(node, &mut children));

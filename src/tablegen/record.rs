@@ -65,6 +65,11 @@ impl<'a> Record<'a> {
         fields.map(move |(field, value)| (field.name.as_str(), Value { evaluation, value }))
     }
 
+    /// The name in the first declaration of a field.
+    pub fn field_location(self, field: &str) -> Option<Location> {
+        self.evaluation.location(self.listed().body.layout.field(field)?.place)
+    }
+
     /// The name in its `def`, or in the outermost `defm`. For `Class<...>` in a value, its first use.
     pub fn location(self) -> Option<Location> {
         self.evaluation.location(self.listed().place)
@@ -72,6 +77,10 @@ impl<'a> Record<'a> {
 }
 
 impl<'a> Value<'a> {
+    pub(super) fn new(evaluation: &'a Evaluation, value: &'a model::Value) -> Self {
+        Self { evaluation, value }
+    }
+
     fn with(self, value: &'a model::Value) -> Self {
         Self { value, ..self }
     }

@@ -16,7 +16,7 @@ pub(super) struct Resolved(Mutex<FxHashMap<Arc<Path>, ByName>>);
 type ByName = FxHashMap<String, Arc<Path>>;
 
 impl Workspace {
-    pub(super) fn resolve(&self, includer: &Path, name: &str) -> Option<Arc<Path>> {
+    pub fn resolve(&self, includer: &Path, name: &str) -> Option<Arc<Path>> {
         if let Some(known) = self.resolved.0.lock().get(includer).and_then(|it| it.get(name)) {
             return Some(known.clone());
         }
@@ -26,13 +26,18 @@ impl Workspace {
         Some(found)
     }
 
-    fn search_folders(&self, includer: &Path, name: &str) -> Option<Arc<Path>> {
+    pub(super) fn stated_folders(&self, includer: &Path) -> Vec<PathBuf> {
         let own = includer.parent().unwrap_or(includer);
         let built_with = self.databases().iter().find_map(|it| it.folders_of(includer));
         let stated = self.include_folders.iter().chain(built_with.iter().flatten());
         let stated =
             [own].into_iter().chain(stated.chain(self.upstream_includes()).map(PathBuf::as_path));
-        self.first_in(stated, name).or_else(|| {
+        stated.map(Path::to_owned).collect()
+    }
+
+    fn search_folders(&self, includer: &Path, name: &str) -> Option<Arc<Path>> {
+        let own = includer.parent().unwrap_or(includer);
+        self.first_in(self.stated_folders(includer).iter(), name).or_else(|| {
             // Builds pass a project's root, or its `include` folder, as `-I`.
             self.first_in(own.ancestors().flat_map(|it| [it.to_owned(), it.join("include")]), name)
         })

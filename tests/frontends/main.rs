@@ -18,4 +18,5 @@ mod protocol;
 mod reference;
 mod server;
 mod severities;
+mod tablegen_ide;
 mod tools;

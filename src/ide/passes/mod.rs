@@ -3,6 +3,8 @@
 mod completion;
 mod references;
 
+pub(super) use references::{find as references, uses_of_pass};
+
 use super::{Catalog, Completions, Features, Hover, Place, Reference, Search, Snapshot};
 use crate::base::Span;
 use crate::pipeline::Named;
@@ -27,7 +29,9 @@ impl Features for Pipelines {
         offset: u32,
         search: &Search,
     ) -> Option<Vec<Reference>> {
-        references::find(snapshot, offset, search)
+        // TableGen asks for itself, since it has references of its own to add.
+        let is_tablegen = matches!(snapshot.analysis.content, Content::TableGen(_));
+        if is_tablegen { None } else { references(snapshot, offset, search) }
     }
 
     fn completions(&self, snapshot: &Snapshot, offset: u32) -> Option<Completions> {

@@ -8,7 +8,7 @@ use crate::registry::pass::PassDef;
 use crate::registry::{Item, snapshot};
 use crate::workspace::{Content, PassUses};
 
-pub(super) fn find(snapshot: &Snapshot, offset: u32, search: &Search) -> Option<Vec<Reference>> {
+pub fn find(snapshot: &Snapshot, offset: u32, search: &Search) -> Option<Vec<Reference>> {
     let workspace = &snapshot.workspace;
     let (language, wanted) = match &snapshot.analysis.content {
         Content::Mlir(file) => (file.language.clone(), vec![named_at(snapshot, offset)?.1.clone()]),
@@ -20,8 +20,20 @@ pub(super) fn find(snapshot: &Snapshot, offset: u32, search: &Search) -> Option<
         Content::Pdll(_) => return None,
     };
     let defined = Catalog { workspace, language: &language }.location_of(wanted.first()?);
+    let defined = defined.map(|it| Reference { place: Place::Elsewhere(it), is_definition: true });
+    let used =
+        places(snapshot, PassUses { wanted: &wanted, registry: language.registry() }, search);
+    let used = used.into_iter().map(|place| Reference { place, is_definition: false });
+    Some(defined.into_iter().chain(used).collect())
+}
 
-    let uses = PassUses { wanted: &wanted, registry: language.registry() };
+pub fn uses_of_pass(snapshot: &Snapshot, pass: &str, search: &Search) -> Vec<Place> {
+    let (language, wanted) =
+        (snapshot.workspace.language(&snapshot.path), &[Named::Pass(pass.to_owned())]);
+    places(snapshot, PassUses { wanted, registry: language.registry() }, search)
+}
+
+fn places(snapshot: &Snapshot, uses: PassUses<'_>, search: &Search) -> Vec<Place> {
     let own = uses.in_text(&String::from(&snapshot.text)).into_iter().map(Place::InFile);
     let mut others = Vec::new();
     for (path, text) in search.buffers.iter().filter(|(path, _)| *path != snapshot.path) {
@@ -30,17 +42,9 @@ pub(super) fn find(snapshot: &Snapshot, offset: u32, search: &Search) -> Option<
     }
     let is_open =
         |path: &_| *snapshot.path == *path || search.buffers.iter().any(|it| *it.0 == *path);
-    others.extend(uses.on_disk(workspace, is_open, &search.cancel));
+    others.extend(uses.on_disk(&snapshot.workspace, is_open, &search.cancel));
     others.sort_by(|a, b| (&a.path, a.span).cmp(&(&b.path, b.span)));
-
-    let defined = defined.map(|it| Reference { place: Place::Elsewhere(it), is_definition: true });
-    let used = own.chain(others.into_iter().map(Place::Elsewhere));
-    Some(
-        defined
-            .into_iter()
-            .chain(used.map(|place| Reference { place, is_definition: false }))
-            .collect(),
-    )
+    own.chain(others.into_iter().map(Place::Elsewhere)).collect()
 }
 
 /// The cursor may be on a pass's def or argument, or on an option's argument. Several passes may

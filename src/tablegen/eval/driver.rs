@@ -5,11 +5,11 @@ use std::sync::Arc;
 use arcstr::ArcStr;
 use rustc_hash::FxHashMap;
 
-use super::environment::{Environment, Listed, Namespace};
+use super::environment::{Binding, Environment, Listed, Namespace};
 use super::trace::Outcome;
 use super::{Evaluator, Position, Problem};
 use crate::base::{Cancel, Cancelled, Span};
-use crate::tablegen::model::Def;
+use crate::tablegen::model::{Def, Value};
 use crate::tablegen::syntax::ast::{Doubt, Item, NodeKind, StatementId};
 use crate::tablegen::syntax::{Inclusion, ParseQueue, Target};
 
@@ -29,6 +29,13 @@ impl Results {
 
     pub fn def(&self, name: &str) -> Option<&Arc<Def>> {
         self.environment.def(name)
+    }
+
+    pub fn variable(&self, name: &str) -> Option<&Value> {
+        match &self.environment.table(Namespace::Variable).get(name)?.binding {
+            Binding::Value(value) => Some(value),
+            _ => None,
+        }
     }
 
     pub fn class_names(&self) -> impl Iterator<Item = &ArcStr> {

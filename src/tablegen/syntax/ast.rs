@@ -17,6 +17,7 @@ pub struct File {
 }
 
 /// A statement at its present position.
+#[derive(Clone)]
 pub struct Item {
     pub span: Span,
     pub statement: Arc<Statement>,

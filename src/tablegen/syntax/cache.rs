@@ -6,9 +6,10 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::ast::File;
+use super::ast::{File, Item};
 use super::parse::{self, RecentTrees};
 use super::scan::{self, Directive};
+use super::{mend, tolerant};
 use crate::base::Span;
 use crate::tablegen::Source;
 
@@ -39,6 +40,8 @@ pub struct Variant {
     /// Set for files that are likely to be edited.
     trees: Option<Arc<RecentTrees>>,
     file: OnceLock<Arc<File>>,
+    /// `None` if no statement is broken.
+    mended: OnceLock<Option<Vec<Item>>>,
 }
 
 impl ParseCache {
@@ -84,6 +87,7 @@ impl ParseCache {
             earlier: largest_file(&variants).or_else(|| document.predecessor.clone()),
             trees: (is_root || document.predecessor.is_some()).then(|| self.trees.clone()),
             file: OnceLock::new(),
+            mended: OnceLock::new(),
         });
         variants.push(variant.clone());
         variant
@@ -115,6 +119,19 @@ fn largest_file(variants: &[Arc<Variant>]) -> Option<Arc<File>> {
 impl Variant {
     pub fn is_parsed(&self) -> bool {
         self.file.get().is_some()
+    }
+
+    /// The statements, with a guess at those that do not parse.
+    pub fn mended_items(&self) -> &[Item] {
+        let items = &self.file().items;
+        let mended =
+            self.mended.get_or_init(|| mend::mended(items, &|range| self.guess(range, None)));
+        mended.as_ref().unwrap_or(items)
+    }
+
+    /// A guess at the statements in `range`. At `cursor` there is a name, if only an empty one.
+    pub fn guess(&self, range: Span, cursor: Option<u32>) -> Vec<Item> {
+        tolerant::parse(&self.source.text, &self.active, range, cursor)
     }
 
     /// Parses the text, or waits for the thread that does.

@@ -127,3 +127,11 @@ pub fn is_prefixed_number(word: &str) -> bool {
         _ => false,
     }
 }
+
+/// Whether this can be the name of a class, a def, a field or a variable.
+pub fn is_name(text: &str) -> bool {
+    text.bytes().all(super::scan::is_word)
+        && !text.bytes().all(|byte| byte.is_ascii_digit())
+        && !is_keyword(text)
+        && !is_prefixed_number(text)
+}

@@ -28,26 +28,34 @@ pub enum DirectiveKind {
 
 /// The paths on the `include` lines of a text, whether or not an `#ifdef` hides them.
 pub fn included_names(text: &str) -> Vec<&str> {
+    let includes = directives(text).filter(|directive| directive.kind == DirectiveKind::Include);
+    includes.map(|directive| &text[directive.name.range()]).collect()
+}
+
+/// All of them, as if no text were inactive.
+pub fn directives(text: &str) -> impl Iterator<Item = Directive> {
     let first = next_directive(text, content_start(text));
     std::iter::successors(first, |last| next_directive(text, last.span.end as usize))
-        .filter(|directive| directive.kind == DirectiveKind::Include)
-        .map(|directive| &text[directive.name.range()])
-        .collect()
 }
 
 /// The words, strings, code blocks and punctuation of a text, active or not.
 pub fn tokens(text: &str) -> impl Iterator<Item = &str> {
-    let (bytes, mut at) = (text.as_bytes(), 0);
+    token_spans(text, 0).filter_map(|span| text.get(span.range()))
+}
+
+/// Where [`tokens`] are, from an offset that is between two.
+pub fn token_spans(text: &str, mut at: usize) -> impl Iterator<Item = Span> {
+    let bytes = text.as_bytes();
     std::iter::from_fn(move || {
         let start = trivia_end(bytes, at);
         at = match bytes[start..] {
             [] => return None,
             [b'"', ..] => string_end(bytes, start),
             [b'[', b'{', ..] => code_end(bytes, start).unwrap_or(bytes.len()),
-            [first, ..] if is_word(first) || first == b'$' => word_end(bytes, start + 1),
+            [first, ..] if is_word(first) || b"$!".contains(&first) => word_end(bytes, start + 1),
             _ => text.ceil_char_boundary(start + 1),
         };
-        text.get(start..at)
+        Some((start..at).into())
     })
 }
 

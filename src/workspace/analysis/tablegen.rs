@@ -27,8 +27,12 @@ pub struct TableGenFile {
 }
 
 impl TableGenFile {
-    pub(in crate::workspace) fn source(&self) -> &Source {
+    pub fn source(&self) -> &Source {
         &self.source
+    }
+
+    pub(in crate::workspace) fn own_evaluation(&self) -> &Arc<Evaluation> {
+        &self.alone
     }
 
     pub(in crate::workspace) fn widest_evaluation(&self) -> &Arc<Evaluation> {
@@ -135,7 +139,7 @@ impl Workspace {
     }
 
     /// Follows `include` lines backwards, through the file's folder, the one above and the project.
-    fn outermost_includer(&self, path: &Arc<Path>) -> Option<Arc<Path>> {
+    pub(in crate::workspace) fn outermost_includer(&self, path: &Arc<Path>) -> Option<Arc<Path>> {
         let folders = path.ancestors().skip(1).take(2);
         let nearby: Vec<_> = folders.flat_map(|it| disk::tablegen_files(it, Some(1))).collect();
         let mut candidates: Vec<_> = nearby.iter().chain(self.scope.tablegen_files()).collect();
