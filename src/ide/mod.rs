@@ -31,6 +31,7 @@ pub use dumps::pass_diff;
 use features::Features;
 pub use fixes::{QuickFix, quick_fixes};
 pub use lenses::{Lens, lenses};
+pub use mlir::unused;
 pub use page::{Block, Page};
 pub use requests::*;
 

@@ -267,3 +267,9 @@ pub fn unquote_text(token: &str) -> Cow<'_, str> {
         Cow::Owned(bytes) => String::from_utf8(bytes).map_or(written, Cow::Owned),
     }
 }
+
+/// The name in `@name` or `@"name"`.
+pub fn symbol_name(token: &str) -> Cow<'_, str> {
+    let name = token.strip_prefix('@').unwrap_or(token);
+    if name.starts_with('"') { unquote_text(name) } else { name.into() }
+}

@@ -9,11 +9,11 @@ mod document;
 mod language;
 mod lexer;
 mod link;
-mod mention;
 mod nesting;
 mod outline;
 mod parser;
 mod pipelines;
+mod query;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -24,10 +24,13 @@ mod view;
 
 pub use document::{Change, Document};
 pub use language::Language;
-pub use mention::{Definer, Mention, Target};
-pub use outline::{OutlineItem, OutlineKind};
+pub use outline::OutlineItem;
 pub(crate) use parser::brace_balance;
 pub use pipelines::{PipelineSites, pipeline_prefix};
+pub use query::{
+    Callable, Candidate, Candidates, Mention, NameKind, Occurrence, Part, Query, Reach,
+    SourcePosition, Target, Usage,
+};
 pub use survey::{Survey, SurveyedSymbol};
 
 /// The size in bytes of the largest file that is analysed.

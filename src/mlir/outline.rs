@@ -2,7 +2,7 @@
 
 use super::document::Document;
 use super::language::Traits;
-use super::mention::symbol_type;
+use super::query::NameKind;
 use super::view::Op;
 use crate::base::Span;
 use crate::ir::AttrId;
@@ -11,18 +11,10 @@ use crate::ir::AttrId;
 pub struct OutlineItem {
     pub name: String,
     pub detail: String,
-    pub kind: OutlineKind,
+    pub kind: NameKind,
     pub span: Span,
     pub name_span: Span,
     pub children: Vec<OutlineItem>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum OutlineKind {
-    Module,
-    Function,
-    Symbol,
-    Alias,
 }
 
 /// Deeper items are left out, since clients read the reply recursively.
@@ -39,7 +31,7 @@ impl Document {
                     |alias| OutlineItem {
                         name: self.context.text(alias.name).to_owned(),
                         detail: self.context.attr(alias.value).to_string(),
-                        kind: OutlineKind::Alias,
+                        kind: NameKind::Alias,
                         span: here.shift.span(alias.span),
                         name_span: here.shift.span(alias.name_span),
                         children: Vec::new(),
@@ -55,7 +47,7 @@ impl Document {
 }
 
 fn add(op: Op<'_>, depth: usize, items: &mut Vec<OutlineItem>) {
-    let symbol = op.attr("sym_name").and_then(|name| name.string());
+    let symbol = op.symbol_name();
     let is_item = symbol.is_some() || op.has(Traits::SYMBOL_TABLE);
     let mut children = Vec::new();
     let inner = op.regions().filter(|_| depth < DEEPEST).flat_map(|region| region.statements());
@@ -65,18 +57,15 @@ fn add(op: Op<'_>, depth: usize, items: &mut Vec<OutlineItem>) {
     if !is_item {
         return;
     }
-    let kind = match () {
-        _ if op.has(Traits::SYMBOL_TABLE) => OutlineKind::Module,
-        _ if op.has(Traits::FUNCTION) || op.info.is_none() && op.regions().len() > 0 => {
-            OutlineKind::Function
-        }
-        _ => OutlineKind::Symbol,
-    };
     items.push(OutlineItem {
         name: symbol.map_or_else(|| op.name().to_owned(), |name| format!("@{name}")),
-        detail: symbol_type(op).or(symbol.map(|_| op.name().to_owned())).unwrap_or_default(),
-        kind,
-        span: op.absolute(op.data.span),
+        detail: op
+            .symbol_type()
+            .map(|ty| ty.to_string())
+            .or(symbol.map(|_| op.name().to_owned()))
+            .unwrap_or_default(),
+        kind: op.symbol_kind(),
+        span: op.extent(),
         name_span: op.attr_span("sym_name"),
         children,
     });

@@ -6,6 +6,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
+use super::NameKind;
 use super::lexer::{self, Kind, Token};
 use crate::base::Span;
 use crate::registry::{Item, Registry, dialect_of};
@@ -27,12 +28,16 @@ pub struct SurveyedSymbol {
 }
 
 impl SurveyedSymbol {
-    /// Whether the op defines the symbol, rather than referring to it.
-    pub fn is_definition(&self, registry: &Registry) -> bool {
-        self.is_sym_name
-            || registry.op(&self.op).is_none_or(|(_, def)| {
-                def.attribute_index("sym_name").is_some() || def.implements("SymbolOpInterface")
-            })
+    /// `None` if the op only refers to the symbol.
+    pub fn kind(&self, registry: &Registry) -> Option<NameKind> {
+        let Some((_, def)) = registry.op(&self.op) else { return Some(NameKind::Global) };
+        let has_name =
+            def.attribute_index("sym_name").is_some() || def.implements("SymbolOpInterface");
+        (self.is_sym_name || has_name).then(|| match () {
+            _ if def.has_trait("SymbolTable") => NameKind::Module,
+            _ if def.implements("FunctionOpInterface") => NameKind::Function,
+            _ => NameKind::Global,
+        })
     }
 }
 
@@ -78,7 +83,7 @@ impl Survey {
                 Kind::Symbol
                     if may_define && !text[token.span.end as usize..].starts_with("::") =>
                 {
-                    survey.add_symbol(&written[1..], token.span, &here.op, false);
+                    survey.add_symbol(written, token.span, &here.op, false);
                 }
                 Kind::Hash | Kind::Bang if written.contains('.') => {
                     survey.add_use(written, token.span)
@@ -124,8 +129,7 @@ impl Survey {
     }
 
     fn add_symbol(&mut self, written: &str, span: Span, op: &str, is_sym_name: bool) {
-        let name =
-            if written.starts_with('"') { lexer::unquote_text(written) } else { written.into() };
+        let name = lexer::symbol_name(written);
         let (name, op) = (format!("@{name}").into(), op.into());
         self.symbols.push(SurveyedSymbol { name, span, op, is_sym_name });
     }

@@ -88,8 +88,15 @@ proptest! {
             let fresh = analyse(&text, None);
             prop_assert_eq!(document.diagnostics(), fresh.diagnostics(), "{}", text);
             prop_assert_eq!(document.outline(), fresh.outline());
+            let rope = ropey::Rope::from_str(&text);
             for offset in cursors.iter().map(|cursor| cursor.index(text.len() + 1) as u32) {
-                prop_assert_eq!(document.mention_at(offset), fresh.mention_at(offset), "at {} of {}", offset, text);
+                let offset = text.floor_char_boundary(offset as usize) as u32;
+                let [edited, fresh] = [&document, &fresh].map(|it| {
+                    let query = it.query(&rope);
+                    let named = (query.mention_at(offset), query.rename(offset, "x"));
+                    (named, query.usage(offset), query.candidates(offset).map(|it| it.span))
+                });
+                prop_assert_eq!(edited, fresh, "at {} of {}", offset, text);
             }
         }
     }

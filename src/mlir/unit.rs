@@ -110,6 +110,10 @@ impl Shift {
         offset.wrapping_sub(self.0)
     }
 
+    pub fn undo_span(self, span: Span) -> Span {
+        Span::new(self.undo(span.start), self.undo(span.end))
+    }
+
     pub fn span(self, span: Span) -> Span {
         Span::new(self.offset(span.start), self.offset(span.end))
     }
@@ -175,7 +179,7 @@ impl Local {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Head {
     Op(OpId),
     /// An op that the registry lacks.
@@ -337,7 +341,7 @@ pub struct Mention {
     pub kind: MentionKind,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MentionKind {
     /// The name at this depth of a symbol reference.
     Symbol(AttrId, u16),

@@ -110,7 +110,7 @@ pub enum Origin<'a> {
 #[derive(Clone, Copy)]
 pub struct Region<'a> {
     pub op: Op<'a>,
-    data: &'a unit::Region,
+    pub data: &'a unit::Region,
 }
 
 pub struct Block<'a> {
@@ -167,6 +167,11 @@ impl<'a> Op<'a> {
     /// The span of its name.
     pub fn span(self) -> Span {
         self.absolute(self.data.name)
+    }
+
+    /// From its results to its end.
+    pub fn extent(self) -> Span {
+        self.absolute(self.data.span)
     }
 
     pub fn facts<'s>(self, slots: &'s dyn Slots<'a>) -> Facts<'a, 's> {
@@ -475,6 +480,11 @@ impl<'a> Region<'a> {
             self.data.span.start,
             self.data.span.end.min(self.data.span.start + 1),
         ))
+    }
+
+    /// From its `{` to its `}`.
+    pub fn extent(self) -> Span {
+        self.op.absolute(self.data.span)
     }
 
     /// Whether it has no block at all.

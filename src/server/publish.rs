@@ -9,6 +9,7 @@ use tower_lsp_server::ls_types::{
 
 use super::session::Session;
 use crate::base::{Diagnostic, Related, Severity};
+use crate::ide::{self, Snapshot};
 
 /// Editors show no more than about this many for a file.
 const MOST_DIAGNOSTICS: usize = 1_000;
@@ -48,6 +49,14 @@ impl Session {
             ..lsp::Diagnostic::default()
         });
         converted.collect()
+    }
+
+    /// Names that nothing uses, for a client that can fade them.
+    pub fn faded(&self, uri: &Uri, snapshot: &Snapshot) -> Vec<lsp::Diagnostic> {
+        let unused = if self.abilities().fades { ide::unused(snapshot) } else { Vec::new() };
+        let tags = Some(vec![lsp::DiagnosticTag::UNNECESSARY]);
+        let converted = self.diagnostics(uri, &snapshot.text, &unused).into_iter();
+        converted.map(|it| lsp::Diagnostic { tags: tags.clone(), ..it }).collect()
     }
 
     pub fn clear_diagnostics(&self, uri: &Uri) {

@@ -47,6 +47,7 @@ pub struct Abilities {
     pub refreshes_hints: bool,
     pub refreshes_tokens: bool,
     pub shows_documents: bool,
+    pub fades: bool,
 }
 
 impl Session {

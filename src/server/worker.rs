@@ -66,11 +66,12 @@ impl Worker {
                 .all(|it| it.range.start.line != new.range.start.line)
         });
         diagnostics.extend(from_tool);
-        let params =
-            PublishDiagnosticsParams::new(document.uri.clone(), diagnostics, Some(job.version));
         let (path, text) = (document.path.clone(), job.text);
         let snapshot =
             analysis.clone().map(|analysis| Snapshot { workspace, path, text, analysis });
+        diagnostics.extend(snapshot.iter().flat_map(|it| session.faded(&document.uri, it)));
+        let params =
+            PublishDiagnosticsParams::new(document.uri.clone(), diagnostics, Some(job.version));
         document.finish(
             Finished { stamp: job.stamp, snapshot, diagnostics: params.diagnostics[..].into() },
             || {

@@ -22,6 +22,7 @@ mod scope;
 mod settings;
 mod severity;
 mod snapshot;
+mod sources;
 mod surveys;
 mod tablegen_rename;
 mod tablegen_uses;

@@ -9,9 +9,9 @@ use mlir_analyzer::workspace::{MlirChoice, Settings, Workspaces};
 
 use crate::folder::Folder;
 
-const CURSOR: &str = "‸";
+pub const CURSOR: &str = "‸";
 
-fn snapshot(name: &str, text: &str) -> Snapshot {
+pub fn snapshot(name: &str, text: &str) -> Snapshot {
     let settings = Settings { mlir: Some(MlirChoice::Bundled), ..Settings::default() };
     let (path, cancel) = (Arc::from(Folder::new(&[]).path(name)), &Cancel::default());
     let workspace = Workspaces::new(settings).of(&path);
@@ -23,13 +23,13 @@ fn snapshot(name: &str, text: &str) -> Snapshot {
 }
 
 /// The line of `span`, with brackets around it.
-fn marked(text: &str, span: Span) -> String {
+pub fn marked(text: &str, span: Span) -> String {
     let before = text[..span.start as usize].rsplit('\n').next().unwrap().trim_start();
     let after = text[span.end as usize..].split('\n').next().unwrap();
     format!("{before}⟦{}⟧{after}", &text[span.range()])
 }
 
-fn at_cursors(fixture: &str) -> String {
+pub fn at_cursors(fixture: &str) -> String {
     let text = &fixture.replace(CURSOR, "");
     let (snapshot, mut shown) = (snapshot("a.mlir", text), String::new());
     for (count, (at, _)) in fixture.match_indices(CURSOR).enumerate() {

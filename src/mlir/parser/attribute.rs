@@ -79,6 +79,7 @@ impl Parser<'_> {
     fn keyword_attribute(&mut self, given: Option<TypeId>) -> Parsed<AttrId> {
         let word = self.spelling();
         if !KEYWORDS.contains(&word) {
+            self.note_keywords(KEYWORDS);
             let error = self.unexpected("an attribute");
             let is_here = self.at(Kind::Word) && error.span == self.span();
             return Err(if is_here { error.suggest(word, KEYWORDS) } else { error }.into());
@@ -147,6 +148,7 @@ impl Parser<'_> {
     fn dictionary_entry(&mut self) -> Parsed<NamedAttr> {
         let start = self.span();
         if !matches!(self.kind(), Kind::Word | Kind::String) || self.at_word("\"\"") {
+            self.note(|notes| notes.wants_attribute_name = self.nesting == 1);
             return self.expected("the name of an attribute");
         }
         let name = self.word_or_string()?;
@@ -158,15 +160,7 @@ impl Parser<'_> {
     pub(super) fn symbol_token(&mut self) -> Parsed<(Name, Span)> {
         let token = self.spelling();
         let span = self.expect(Kind::Symbol)?;
-        let name = &token[1..];
-        Ok((
-            if name.starts_with('"') {
-                self.context.name(&lexer::unquote_text(name))
-            } else {
-                self.context.name(name)
-            },
-            span,
-        ))
+        Ok((self.context.name(&lexer::symbol_name(token)), span))
     }
 
     /// `@name` as the string that defines a symbol.

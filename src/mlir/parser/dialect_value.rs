@@ -136,8 +136,9 @@ impl<'a> Parser<'a> {
     /// Two bodies that we cannot read are known to be equal only if their text is.
     fn opaque_body(&mut self, body: Span) -> (Option<Name>, Option<Parameters>) {
         let text = &self.text[body.range()];
-        // An alias in it may be undefined for all we know, but it can still be followed.
+        // An alias or a symbol in it may be undefined for all we know, but it can still be followed.
         let mut token = lexer::lex(&self.text[..body.end as usize], body.start);
+        let mut path = SmallVec::new();
         while token.kind != Kind::End {
             let word = &self.text[token.span.range()];
             if matches!(token.kind, Kind::Hash | Kind::Bang) && !word.contains('.') {
@@ -145,6 +146,15 @@ impl<'a> Parser<'a> {
                     span: token.span,
                     kind: MentionKind::Alias(self.context.name(word)),
                 });
+            } else if token.kind == Kind::Symbol {
+                if !self.text[..token.span.start as usize].ends_with("::") || path.len() > 16 {
+                    path.clear();
+                }
+                let depth = path.len() as u16;
+                path.push(self.context.name(&lexer::symbol_name(word)));
+                let reference = self.context.make_attr(AttrKind::SymbolRef(path.clone())).id;
+                let kind = MentionKind::Symbol(reference, depth);
+                self.unit.mentions.push(Mention { span: token.span, kind });
             }
             token = lexer::lex(&self.text[..body.end as usize], token.span.end);
         }

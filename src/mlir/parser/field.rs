@@ -16,7 +16,10 @@ impl<'a> Parser<'a> {
             Syntax::ArrayAttr | Syntax::Bracketed(_) => self.at(Kind::LSquare),
             Syntax::StringAttr | Syntax::String => self.at(Kind::String),
             Syntax::SymbolRefAttr | Syntax::SymbolName => self.at(Kind::Symbol),
-            Syntax::Enum(def) => self.at(Kind::String) || def.value(self.spelling()).is_some(),
+            Syntax::Enum(def) => {
+                self.note(|notes| notes.add_cases(def));
+                self.at(Kind::String) || def.value(self.spelling()).is_some()
+            }
             Syntax::Integer | Syntax::Bool => self.at_integer(),
             Syntax::Float => self.at_number(),
             Syntax::AffineMap => self.at(Kind::LParen),
@@ -129,6 +132,7 @@ impl<'a> Parser<'a> {
         let mut value = 0;
         loop {
             if !matches!(self.kind(), Kind::Word | Kind::String) {
+                self.note(|notes| notes.add_cases(def));
                 self.one_of(&def.keywords().collect::<Vec<_>>())?;
             }
             let (span, is_quoted, text) =

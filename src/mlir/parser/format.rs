@@ -45,6 +45,7 @@ impl<'a> OpParser<'_, 'a> {
     }
 
     fn element(&mut self, element: &Element, place: Place) -> Parsed<()> {
+        self.note_element(element);
         match element {
             Element::Literal(literal) if self.eat_word(literal) => Ok(()),
             Element::Literal(literal) => self.expect_word(literal),

@@ -77,7 +77,7 @@ impl OpParser<'_, '_> {
                     if self.at_word("sym_name")
                         && self
                             .attempt(Self::symbol_attribute)
-                            .map(|name| self.set_attr("sym_name", name))
+                            .map(|name| self.set_attr_since("sym_name", name, self.previous))
                             .is_some() => {}
                 Kind::LParen | Kind::LSquare | Kind::LBrace => {
                     open.push(self.kind());

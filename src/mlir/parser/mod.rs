@@ -12,6 +12,7 @@ mod elements;
 mod field;
 mod finish;
 mod format;
+mod fragment;
 mod generic;
 mod location;
 mod loose;
@@ -24,6 +25,7 @@ mod types;
 mod value_format;
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -32,6 +34,7 @@ pub use affine::AffineOperands;
 pub use body::{Aliases, Piece, Reusable, parse_piece};
 pub use braces::balance as brace_balance;
 pub use dialect_value::Parameters;
+pub(super) use fragment::{Fragment, Notes};
 pub use op_parser::{Argument, Key, OpParser, Operand, Operands};
 
 use super::language::{Facts, Language};
@@ -79,6 +82,8 @@ pub struct Parser<'a> {
     aliases: FxHashMap<Name, Option<AttrId>>,
     /// Types such as `!llvm.ptr`, which are one token, with the name of their definition.
     plain_types: FxHashMap<&'a str, (TypeId, Name)>,
+    /// Only in a fragment.
+    notes: Option<Box<RefCell<Notes>>>,
 }
 
 /// A place to go back to, between the statements of any region.
@@ -112,6 +117,7 @@ impl<'a> Parser<'a> {
             sym_name: shared.piece.context.name("sym_name"),
             aliases: FxHashMap::default(),
             plain_types: FxHashMap::default(),
+            notes: None,
         }
     }
 
@@ -194,6 +200,7 @@ impl<'a> Parser<'a> {
     /// Whether the current token is this keyword or punctuation.
     #[inline]
     pub fn at_word(&self, word: &str) -> bool {
+        self.note_keywords([word]);
         self.text.as_bytes().get(self.token.span.range()) == Some(word.as_bytes())
     }
 

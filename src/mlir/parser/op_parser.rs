@@ -187,6 +187,7 @@ impl Parser<'_> {
     /// `%name` or `%name#1`.
     #[inline]
     pub fn operand(&mut self) -> Parsed<Operand> {
+        self.note(|notes| notes.wants_value = true);
         let token = self.spelling();
         let span = self.expect(Kind::Value)?;
         let name = Local::new(&token[1..], self.context);
@@ -202,6 +203,7 @@ impl Parser<'_> {
 
     /// Values with commas between them, or none.
     pub fn operands(&mut self) -> Parsed<Operands> {
+        self.note(|notes| notes.wants_value = true);
         if self.at(Kind::Value) { self.separated(Self::operand) } else { Ok(Operands::new()) }
     }
 

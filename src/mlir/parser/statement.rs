@@ -146,7 +146,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn result_names(&mut self, names: &mut ResultNames) -> Parsed<()> {
+    pub(super) fn result_names(&mut self, names: &mut ResultNames) -> Parsed<()> {
         if !self.at(Kind::Value) {
             return Ok(());
         }
@@ -177,7 +177,7 @@ impl<'a> Parser<'a> {
 
     /// Looks up and takes the op's name. A name that is an error makes junk of the op.
     #[inline]
-    fn op_name(&mut self) -> Parsed<(Head, Option<OpInfo<'a>>)> {
+    pub(super) fn op_name(&mut self) -> Parsed<(Head, Option<OpInfo<'a>>)> {
         let (token, is_generic, span) = (self.spelling(), self.at(Kind::String), self.bump());
         let name = if is_generic { lexer::unquote_text(token) } else { token.into() };
         let info =
@@ -270,7 +270,7 @@ impl<'a> Parser<'a> {
 }
 
 impl OpParser<'_, '_> {
-    fn strict(&mut self, is_generic: bool) -> Parsed<()> {
+    pub(super) fn strict(&mut self, is_generic: bool) -> Parsed<()> {
         if let Some(info) = self.info {
             let is_by_hand = info.rules.is_hand_written && !is_generic;
             let is_doubtful = is_by_hand && !self.language.registry().is_reference_release();

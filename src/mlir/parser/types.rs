@@ -36,7 +36,10 @@ impl Parser<'_> {
                     || COMPOUND.contains(&word)
                     || FloatKind::from_keyword(word).is_some()
             }
-            _ => false,
+            _ => {
+                self.note(|notes| notes.wants_type = true);
+                false
+            }
         }
     }
 
@@ -56,7 +59,10 @@ impl Parser<'_> {
                 _ if COMPOUND.contains(&word) => return self.nested(Self::compound_type),
                 _ => self.rare_scalar(word)?,
             },
-            _ => return self.expected("a type"),
+            _ => {
+                self.note(|notes| notes.wants_type = true);
+                return self.expected("a type");
+            }
         };
         self.bump();
         Ok(scalar)

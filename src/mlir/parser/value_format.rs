@@ -150,8 +150,11 @@ impl<'a> Interpreter<'_, 'a> {
         let (start, mut seen) = (self.parser.span(), vec![false; parameters.len()]);
         let all_optional = parameters.iter().all(|parameter| self.is_optional(parameter));
         let none_optional = !parameters.iter().any(|parameter| self.is_optional(parameter));
+        self.parser.note_keywords(parameters.iter().map(name_of));
         let mut goes_on = !all_optional || self.parser.at(Kind::Word);
         while goes_on {
+            let unseen = parameters.iter().zip(&seen).filter(|(_, seen)| !**seen);
+            self.parser.note_keywords(unseen.map(|(parameter, _)| name_of(parameter)));
             let (span, key) = (self.parser.span(), self.parser.word()?);
             let Some(index) = parameters.iter().position(|parameter| name_of(parameter) == key)
             else {

@@ -19,6 +19,7 @@ pub fn abilities(client: &lsp::ClientCapabilities) -> Abilities {
     let outline = text.and_then(|it| it.document_symbol.as_ref());
     let workspace = client.workspace.as_ref();
     let watching = workspace.and_then(|it| it.did_change_watched_files);
+    let tags = text.and_then(|it| it.publish_diagnostics.as_ref()?.tag_support.as_ref());
     Abilities {
         encoding: if has_utf8 { Encoding::Utf8 } else { Encoding::Utf16 },
         markdown: formats.is_some_and(|it| it.contains(&MarkupKind::Markdown)),
@@ -38,6 +39,7 @@ pub fn abilities(client: &lsp::ClientCapabilities) -> Abilities {
             == Some(true),
         refreshes_tokens: workspace.and_then(|it| it.semantic_tokens.as_ref()?.refresh_support)
             == Some(true),
+        fades: tags.is_some_and(|it| it.value_set.contains(&lsp::DiagnosticTag::UNNECESSARY)),
         shows_documents: client
             .window
             .as_ref()

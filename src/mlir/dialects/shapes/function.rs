@@ -31,7 +31,7 @@ pub fn parse(p: &mut OpParser<'_, '_>) -> Parsed<()> {
 /// `public`, `private` or `nested`, if one is there.
 pub fn visibility(p: &mut OpParser<'_, '_>) {
     let (start, word) = (p.span(), p.spelling());
-    if matches!(word, "public" | "private" | "nested") {
+    if ["private", "public", "nested"].iter().any(|it| p.at_word(it)) {
         p.bump();
         let value = p.context.string_attr(word);
         p.set_attr_since("sym_visibility", value, start);
