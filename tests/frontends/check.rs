@@ -113,3 +113,15 @@ fn what_cannot_be_evaluated_gets_syntax_checks_and_one_remark() {
     ];
     assert_eq!(folder.findings().iter().map(without_column).collect::<Vec<_>>(), expected);
 }
+
+#[test]
+fn what_is_no_source_file_gets_one_clear_message() {
+    let folder = Folder::new(&[("me.td", "include \"me.td\"")]);
+    folder.write("program.mlir", b"\x7fELF\x02\x01\0\0\0");
+    folder.write("wide.td", b"\xff\xfed\0e\0f\0");
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(".", folder.path("again")).unwrap();
+    let run = folder.run(&["check", BUNDLED, "--format=json"]);
+    assert_eq!(run.findings(), ["me.td:1:10 error td-include-cycle"]);
+    assert_eq!((run.status, run.stderr.matches("it is binary").count()), (2, 2), "{}", run.stderr);
+}

@@ -19,6 +19,7 @@ mod mlir_rename;
 mod passes;
 mod protocol;
 mod reference;
+mod robustness;
 mod server;
 mod severities;
 mod tablegen_ide;

@@ -12,9 +12,6 @@ use crate::workspace::Workspace;
 use crate::workspace::disk::BYTE_ORDER_MARK;
 use crate::workspace::severity::Comments;
 
-/// As it reads once its third byte, which is not UTF-8, has been replaced.
-const BYTECODE_MAGIC: &str = "ML\u{fffd}R";
-
 pub struct MlirFile {
     pub language: Arc<Language>,
     pub document: Document,
@@ -37,12 +34,6 @@ impl Workspace {
         cancel: &Cancel,
     ) -> Result<Analysis, Refusal> {
         admit(text)?;
-        if let Some(rest) = text.strip_prefix(BYTECODE_MAGIC) {
-            let producer = rest.get(1..).and_then(|it| it.split_once('\0')).map(|it| it.0);
-            return Err(Refusal::Bytecode {
-                producer: producer.filter(|it| it.len() < 100).map(str::to_owned),
-            });
-        }
         let language = &self.language(path);
         let previous = previous.and_then(|(analysis, change)| match &analysis.content {
             Content::Mlir(file) => Some((file, change)),

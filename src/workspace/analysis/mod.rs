@@ -39,6 +39,7 @@ pub enum Content {
 pub enum Refusal {
     Cancelled,
     TooLarge,
+    Binary,
     Bytecode { producer: Option<String> },
 }
 
@@ -73,7 +74,20 @@ impl Workspace {
 }
 
 fn admit(text: &str) -> Result<(), Refusal> {
-    if text.len() > SIZE_LIMIT { Err(Refusal::TooLarge) } else { Ok(()) }
+    /// As it reads once its third byte, which is not UTF-8, has been replaced.
+    const BYTECODE_MAGIC: &str = "ML\u{fffd}R";
+    let start = &text[..text.floor_char_boundary(1 << 10)];
+    if let Some(rest) = start.strip_prefix(BYTECODE_MAGIC) {
+        let producer = rest.get(1..).and_then(|it| it.split_once('\0'));
+        Err(Refusal::Bytecode { producer: producer.map(|(name, _)| name.to_owned()) })
+    } else if start.matches('\0').nth(1).is_some() {
+        // LLVM's lexers let a stray one through.
+        Err(Refusal::Binary)
+    } else if text.len() > SIZE_LIMIT {
+        Err(Refusal::TooLarge)
+    } else {
+        Ok(())
+    }
 }
 
 impl From<Cancelled> for Refusal {
@@ -96,6 +110,7 @@ impl std::fmt::Display for Refusal {
                     "it is MLIR bytecode{by}; `mlir-opt FILE | mlir-analyzer check -` checks its text"
                 )
             }
+            Self::Binary => f.write_str("it is binary, or text in UTF-16; only UTF-8 is read"),
             Self::TooLarge => write!(f, "the file is larger than {} MiB", SIZE_LIMIT >> 20),
         }
     }
