@@ -25,7 +25,7 @@ pub struct Model {
     pub(super) imports: Vec<(Span, Arc<Ods>)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SymbolId(pub(super) u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -37,9 +37,11 @@ impl Checker<'_> {
         self.symbol_mut(id).extent = self.span(span);
         self.construct(span);
         self.muted_if(self.is_muted || is_damaged, |this| {
-            let outer = this.owner.replace(id);
+            let outer = (this.owner.replace(id), this.is_head_damaged);
+            // Nothing in the head of a pattern bears on its statements.
+            this.is_head_damaged |= is_damaged && kind != SymbolKind::Pattern;
             this.scoped(span.end, |this| check(this, id));
-            this.owner = outer;
+            (this.owner, this.is_head_damaged) = outer;
             this.declare(id, &name, span.end);
         });
         id

@@ -45,7 +45,8 @@ impl Checker<'_> {
                 return (self.call(span, callee, arguments, *is_negated), None);
             }
         };
-        (id.map(|id| self.symbol(id).ty.clone()).unwrap_or_default(), id)
+        let sure = id.filter(|id| !self.piece.unsure.contains(id));
+(sure.map(|id| self.symbol(id).ty.clone()).unwrap_or_default(), id)
     }
 
     fn reference(&mut self, name: &Name, wanted: Wanted) -> Option<SymbolId> {

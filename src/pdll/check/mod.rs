@@ -51,6 +51,8 @@ struct Checker<'a> {
     owner: Option<SymbolId>,
     /// The statement or head has a syntax error, so what seems wrong with it is not reported.
     is_muted: bool,
+    /// So has the head of a declaration around it, which may have lost parameters or results.
+    is_head_damaged: bool,
     /// The chunk has one, so statements may be lost or in the wrong block.
     is_broken: bool,
     /// Looking for a near name takes a pass over all names, so only so many are looked for.
@@ -66,6 +68,8 @@ struct Piece {
     declared: Vec<(SymbolId, Option<SymbolId>)>,
     /// The names that broken code may have defined.
     doubts: FxHashSet<ArcStr>,
+    /// The variables whose types broken code may have changed.
+    unsure: FxHashSet<SymbolId>,
     ods: Vec<Arc<Ods>>,
     /// An include could not be read, so any constraint, rewrite or op may exist.
     is_open: bool,
@@ -85,6 +89,7 @@ pub(super) fn run(request: &Request<'_>) -> Result<Checked, Cancelled> {
         context: Context::Pattern,
         owner: None,
         is_muted: false,
+        is_head_damaged: false,
         is_broken: false,
         suggestions_left: 100,
     };

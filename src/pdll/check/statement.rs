@@ -17,7 +17,7 @@ impl Checker<'_> {
         wanted: Option<&Type>,
     ) -> Option<Type> {
         self.construct(statement.span);
-        self.muted_if(statement.is_damaged, |this| {
+        self.muted_if(statement.is_damaged || self.is_head_damaged, |this| {
             if statement.rewrites() && this.context == Context::Constraint {
                 this.complain(&STRUCTURE, statement.head, "a constraint cannot change the IR");
             }
@@ -88,6 +88,9 @@ impl Checker<'_> {
         if name.text != "_" {
             let id = self.new_symbol(name, SymbolKind::Variable, ty.clone());
             self.symbol_mut(id).is_inferred = constraints.is_empty();
+            if self.is_muted && !matches!(ty, Type::Op(Some(_))) {
+                self.piece.unsure.insert(id);
+            }
             self.declare(id, name, end);
         }
         ty

@@ -156,7 +156,12 @@ impl Lowering<'_> {
     fn body(&mut self, owner: Node<'_>) -> Option<Body> {
         Some(match owner.child_by_field_name("body").map(|body| (body.kind(), body)) {
             Some(("block", body)) => Body::Block(self.block(body)?),
-            Some(("lambda", body)) => Body::Lambda(self.statement(body)?.into()),
+            Some(("lambda", body)) => {
+                // Its `;` is its owner's.
+                let is_damaged = self.damage.contains(&tokens_of(body).end);
+                let statement = self.statement(body)?;
+                Body::Lambda(Statement { is_damaged: is_damaged || statement.is_damaged, ..statement }.into())
+            }
             _ => Body::Native,
         })
     }

@@ -117,8 +117,7 @@ impl Recovery<'_> {
             let index = failure.index.min(self.tokens.len());
             self.budget = self.budget.saturating_sub(index + WINDOW);
             let change = self.best_change(index, failure);
-            let recent = &self.tokens[index.saturating_sub(CONVINCING)..index];
-            if recent.iter().all(|token| token.state == State::Sound) {
+            if !self.may_follow_from_earlier(index) {
                 let error = self.describe(index, failure, change.as_ref());
                 self.errors.push(error);
             }
@@ -128,6 +127,15 @@ impl Recovery<'_> {
                 None => self.close_statement(index),
             }
         }
+    }
+
+    /// Whether a failure may be the work of a mistake that is already reported.
+    fn may_follow_from_earlier(&mut self, index: usize) -> bool {
+        let before = &self.tokens[..index];
+        let statement = before.iter().rposition(|token| matches!(token.spelling, ";" | "{"));
+        let start = statement.map_or(0, |end| end + 1).min(index.saturating_sub(CONVINCING));
+        before[start..].iter().any(|token| token.state != State::Sound)
+            || !self.errors.is_empty() && self.is_between_statements(index, "Pattern")
     }
 
     /// The first failure if `change` were made and only `after` tokens came after it.
@@ -216,12 +224,11 @@ impl Recovery<'_> {
         while self.budget > 0 {
             let failure = self.try_out(&Change { index, removed: 0, new: vec!["?"] }, 0);
             let Some(failure) = failure else { break };
-            let follows_end = index == 0 || self.tokens[index - 1].spelling != "=>";
-            let expected = failure.expected();
-            let is_between = expected.contains(&"Pattern")
-                || (!is_last && follows_end && expected.contains(&"let"));
-            let mut candidates = missing(failure).into_iter().filter(|_| !is_between);
-            let Some(next) = candidates.find(|it| self.fits(index, it)) else { break };
+            let is_in_block = !is_last && index > 0 && self.tokens[index - 1].spelling != "=>";
+            if self.is_between_statements(index, "Pattern") || is_in_block && self.is_between_statements(index, "let") {
+                break;
+            }
+            let Some(next) = missing(failure).into_iter().find(|it| self.fits(index, it)) else { break };
             self.apply(&Change { index, removed: 0, new: vec![next] });
             index += 1;
             open_braces += i32::from(next == "}") - i32::from(next == "{");
@@ -234,11 +241,16 @@ impl Recovery<'_> {
         let rest = rest_of_statement(&self.tokens[index..], open_braces).max(at_least);
         self.dropped.extend(self.tokens.drain(index..index + rest));
         // What follows may be the remains of a declaration that lost its head.
-        if index == start && self.fits(index, "Pattern") {
+        if index == start && self.is_between_statements(index, "Pattern") {
             let is_start = |it: &Token| matches!(it.spelling, "Pattern" | "Constraint" | "Rewrite");
             let rest = self.tokens[index..].iter().take_while(|it| !is_start(it)).count();
             self.dropped.extend(self.tokens.drain(index..index + rest));
         }
+    }
+
+    /// `first` starts a statement of the kind that is meant. Any keyword may also be part of a name.
+    fn is_between_statements(&mut self, index: usize, first: Spelling) -> bool {
+        self.fits(index, first) && !self.fits(index, "OpName")
     }
 
     fn describe(&mut self, index: usize, failure: Failure, change: Option<&Change>) -> Diagnostic {
