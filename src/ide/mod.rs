@@ -8,6 +8,7 @@ mod dumps;
 mod features;
 mod fixes;
 mod include_paths;
+mod layout;
 mod lenses;
 mod lit;
 mod markdown;

@@ -16,6 +16,8 @@ pub struct Model {
     pub symbols: Vec<Symbol>,
     /// In the order of the text.
     pub mentions: Vec<Mention>,
+    /// Those in included .pdll files, which may use what this file defines.
+    pub included_mentions: Vec<(Location, Target)>,
     pub includes: Vec<Include>,
     pub lists: Vec<List>,
     pub accesses: Vec<Access>,
@@ -56,7 +58,7 @@ pub struct Symbol {
     pub signature: Option<Arc<Signature>>,
     /// Of a constraint from a .td file.
     pub docs: Option<Docs>,
-    /// It is a `let` without a constraint.
+    /// It is a `let` whose text does not show its type.
     pub is_inferred: bool,
 }
 
@@ -118,7 +120,7 @@ impl Model {
         &self.symbols[id.0 as usize]
     }
 
-    pub fn symbol_ids(&self) -> impl Iterator<Item = SymbolId> + use<> {
+    pub fn symbol_ids(&self) -> impl DoubleEndedIterator<Item = SymbolId> + use<> {
         (0..self.symbols.len() as u32).map(SymbolId)
     }
 

@@ -56,6 +56,11 @@ impl Workspace {
             .or_else(in_mlir)
     }
 
+    /// Whether an include is missing only because MLIR is.
+    pub(super) fn is_lack_of_mlir(&self, name: &str) -> bool {
+        self.installation.is_none() && (name.starts_with("mlir/") || name.starts_with("llvm/"))
+    }
+
     fn upstream_includes(&self) -> impl Iterator<Item = &PathBuf> {
         self.installation.iter().flat_map(|it| it.include_folders())
     }

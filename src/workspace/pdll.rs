@@ -46,6 +46,12 @@ impl Workspace {
         sources.filter(|source| source.text.contains(word)).collect()
     }
 
+    /// The text of a .pdll file: its buffer, or what is on disk.
+    pub fn pdll_text(&self, path: &Path) -> Option<Arc<str>> {
+        let open = self.shared.pdll_buffers.lock().get(path).cloned();
+        open.or_else(|| Some(disk::read_text(path).ok()?.into()))
+    }
+
     fn load_ods(&self, path: &Arc<Path>, revision: u64) -> Option<Arc<Ods>> {
         let (texts, before) = (GoodTexts(self), self.included.0.lock().get(path).cloned());
         let loaded = match before {
@@ -76,8 +82,7 @@ impl Host for Workspace {
     }
 
     fn text(&self, path: &Arc<Path>) -> Option<Arc<str>> {
-        let open = self.shared.pdll_buffers.lock().get(path).cloned();
-        open.or_else(|| Some(disk::read_text(path).ok()?.into()))
+        self.pdll_text(path)
     }
 
     fn ods(&self, paths: &[Arc<Path>]) -> Vec<Option<Arc<Ods>>> {
@@ -95,7 +100,7 @@ impl Host for Workspace {
     }
 
     fn is_lack_of_mlir(&self, name: &str) -> bool {
-        self.installation.is_none() && (name.starts_with("mlir/") || name.starts_with("llvm/"))
+        Workspace::is_lack_of_mlir(self, name)
     }
 
     fn language(&self, path: &Path) -> Arc<Language> {

@@ -17,6 +17,8 @@ mod mlir_ide;
 mod mlir_protocol;
 mod mlir_rename;
 mod passes;
+mod pdll;
+mod pdll_ide;
 mod protocol;
 mod reference;
 mod robustness;

@@ -46,7 +46,7 @@ impl Checker<'_> {
             }
         };
         let sure = id.filter(|id| !self.piece.unsure.contains(id));
-(sure.map(|id| self.symbol(id).ty.clone()).unwrap_or_default(), id)
+        (sure.map(|id| self.symbol(id).ty.clone()).unwrap_or_default(), id)
     }
 
     fn reference(&mut self, name: &Name, wanted: Wanted) -> Option<SymbolId> {

@@ -198,6 +198,9 @@ impl Checker<'_> {
         if self.is_in_root() {
             let span = self.span(span);
             self.out.model.mentions.push(Mention { span, target, is_definition });
+        } else {
+            let location = self.location(span);
+            self.out.model.included_mentions.push((location, target));
         }
     }
 

@@ -87,7 +87,11 @@ impl Checker<'_> {
         }
         if name.text != "_" {
             let id = self.new_symbol(name, SymbolKind::Variable, ty.clone());
-            self.symbol_mut(id).is_inferred = constraints.is_empty();
+            let is_plain = |it: &Expression| {
+                matches!(it.kind, ExpressionKind::Operation(_) | ExpressionKind::Literal { .. })
+            };
+            self.symbol_mut(id).is_inferred =
+                constraints.is_empty() && !value.is_some_and(is_plain);
             if self.is_muted && !matches!(ty, Type::Op(Some(_))) {
                 self.piece.unsure.insert(id);
             }

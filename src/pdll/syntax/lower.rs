@@ -160,7 +160,10 @@ impl Lowering<'_> {
                 // Its `;` is its owner's.
                 let is_damaged = self.damage.contains(&tokens_of(body).end);
                 let statement = self.statement(body)?;
-                Body::Lambda(Statement { is_damaged: is_damaged || statement.is_damaged, ..statement }.into())
+                Body::Lambda(
+                    Statement { is_damaged: is_damaged || statement.is_damaged, ..statement }
+                        .into(),
+                )
             }
             _ => Body::Native,
         })

@@ -9,10 +9,12 @@ pub mod token;
 
 use std::sync::Arc;
 
+use arcstr::ArcStr;
 use rustc_hash::FxHashMap;
 
+use super::SymbolKind;
 use crate::base::Span;
-use ast::Chunk;
+use ast::{CallableKind, Chunk, Declaration};
 
 /// The chunks of one analysis, by their text.
 #[derive(Default)]
@@ -39,6 +41,26 @@ impl Chunks {
         self.0.insert(text, chunk.clone());
         chunk
     }
+}
+
+/// The named patterns, constraints and rewrites of a text, found without reading its includes.
+pub fn declared_names(text: &str) -> Vec<(ArcStr, SymbolKind, Span)> {
+    let mut names = Vec::new();
+    for (span, chunk) in Chunks::default().parse(text, (0..text.len()).into(), None) {
+        for declaration in &chunk.declarations {
+            let (name, kind) = match declaration {
+                Declaration::Include { .. } => continue,
+                Declaration::Pattern(pattern) => (&pattern.name, SymbolKind::Pattern),
+                Declaration::Callable(callable) => match callable.kind {
+                    CallableKind::Constraint => (&callable.name, SymbolKind::Constraint),
+                    CallableKind::Rewrite => (&callable.name, SymbolKind::Rewrite),
+                },
+            };
+            let name = name.iter().filter(|name| !name.text.is_empty());
+            names.extend(name.map(|it| (it.text.clone(), kind, it.span.shifted(span.start))));
+        }
+    }
+    names
 }
 
 #[cfg(test)]

@@ -225,10 +225,14 @@ impl Recovery<'_> {
             let failure = self.try_out(&Change { index, removed: 0, new: vec!["?"] }, 0);
             let Some(failure) = failure else { break };
             let is_in_block = !is_last && index > 0 && self.tokens[index - 1].spelling != "=>";
-            if self.is_between_statements(index, "Pattern") || is_in_block && self.is_between_statements(index, "let") {
+            if self.is_between_statements(index, "Pattern")
+                || is_in_block && self.is_between_statements(index, "let")
+            {
                 break;
             }
-            let Some(next) = missing(failure).into_iter().find(|it| self.fits(index, it)) else { break };
+            let Some(next) = missing(failure).into_iter().find(|it| self.fits(index, it)) else {
+                break;
+            };
             self.apply(&Change { index, removed: 0, new: vec![next] });
             index += 1;
             open_braces += i32::from(next == "}") - i32::from(next == "{");

@@ -84,9 +84,7 @@ impl Workspace {
             Arc::new(self.evaluate(source.clone(), previous.map(|it| &*it.alone), cancel)?);
         let has_stood_alone = (!alone.has_errors() && alone.defs().next().is_some())
             || previous.is_some_and(|file| file.has_stood_alone && file.source.path == *path);
-        let is_upstream = |name: &String| name.starts_with("mlir/") || name.starts_with("llvm/");
-        let lacks_mlir =
-            self.installation().is_none() && alone.missing_includes().iter().any(is_upstream);
+        let lacks_mlir = alone.missing_includes().iter().any(|it| self.is_lack_of_mlir(it));
         let mut file = TableGenFile { source, alone, context: None, has_stood_alone, lacks_mlir };
         let diagnostics =
             self.diagnose(&mut file, previous.and_then(|it| it.context.as_deref()), cancel)?;
