@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::checks::INVALID_LITERAL;
 use super::{Request, token};
 use crate::base::{Cancel, Cancelled, Diagnostic, Severity, Span};
+use crate::mlir::checks::UNKNOWN_OP;
 use crate::mlir::{Document, Language};
 
 pub(super) struct Literal {
@@ -63,7 +64,10 @@ fn first_error(
     let error = document.diagnostics().iter().find(|it| it.check.severity == Severity::Error);
     let place = |at: u32| offsets[(at as usize).saturating_sub(alias.len()).min(offsets.len() - 1)];
     Ok(error.cloned().map(|error| {
-        let message = format!("this is not a valid {noun}: {}", error.message);
+        let message = match *error.check == UNKNOWN_OP {
+            true => format!("expected nothing after the {noun}"),
+            false => format!("this is not a valid {noun}: {}", error.message),
+        };
         let (check, severity) = (&INVALID_LITERAL, INVALID_LITERAL.severity);
         let error = Diagnostic { check, severity, message, ..error };
         error.map_spans(|span| Span::new(place(span.start), place(span.end)))

@@ -59,7 +59,7 @@ fn a_broken_declaration_hides_no_mistake_in_another() {
     for text in [text, &windows] {
         let expected = [
             "a.pdll:1:24 error pdll-syntax",
-            "a.pdll:3:22 error pdll-syntax",
+            "a.pdll:4:3 error pdll-syntax",
             "a.pdll:4:10 error pdll-syntax",
             "a.pdll:5:9 error pdll-undefined-name",
             "a.pdll:7:18 error pdll-undefined-name",

@@ -114,7 +114,8 @@ fn hovers() {
         "|Fold",
     ];
     let mut hover = |spot| text(&editor.ask_at("hover", spot)["contents"]["value"]).to_owned();
-    insta::assert_snapshot!(spots.map(|spot| format!("== {spot}\n{}\n", hover(spot))).concat());
+    let shown = spots.map(|spot| format!("== {spot}\n{}\n", hover(spot))).concat();
+    insta::assert_snapshot!(shown);
     assert!(hover("arith.|addi").contains("integer addition"));
 }
 

@@ -123,7 +123,8 @@ fn wants_constraint(before: &[Spelling]) -> bool {
 fn is_at_top_level(before: &[Spelling]) -> bool {
     let own =
         &before[before.iter().rposition(|it| matches!(*it, "Pattern" | INCLUDE)).unwrap_or(0)..];
-    matches!(own, [] | [.., ";" | "}" | STRING]) && open_bracket(own).is_none()
+    let count = |brace| own.iter().filter(|it| **it == brace).count();
+    matches!(own, [] | [.., ";" | "}" | STRING]) && count("{") <= count("}")
 }
 
 fn keywords(words: &[&str]) -> Vec<Completion> {

@@ -115,7 +115,8 @@ impl Recovery<'_> {
     fn mend(&mut self) {
         while let Some(failure) = parser::first_failure(self.spellings()) {
             let index = failure.index.min(self.tokens.len());
-            self.budget = self.budget.saturating_sub(index + WINDOW);
+            // Even the tokens after the failure cost a little, since they are copied.
+            self.budget = self.budget.saturating_sub(index + WINDOW + self.tokens.len() / 16);
             let change = self.best_change(index, failure);
             if !self.may_follow_from_earlier(index) {
                 let error = self.describe(index, failure, change.as_ref());
@@ -169,7 +170,7 @@ impl Recovery<'_> {
         changes.extend(missing.iter().map(|&it| change(0, &[it])));
         let before_name = missing.iter().filter(|it| matches!(**it, "." | ":"));
         changes.extend(before_name.map(|&it| change(0, &[it, NAME])));
-        if index < self.tokens.len() {
+        if self.tokens.get(index).is_some_and(|token| !starts_statement(token)) {
             changes.push(change(1, &[]));
             changes.extend(missing.iter().map(|&it| change(1, &[it])));
         }
@@ -212,7 +213,10 @@ impl Recovery<'_> {
         let invent =
             |&spelling| Token { spelling, span, starts_line: false, state: State::Invented };
         self.dropped.extend(self.tokens.splice(range, new.iter().map(invent)));
-        if let Some(next) = self.tokens.get_mut(*index).filter(|it| it.state == State::Sound) {
+        // What follows an invented `;` on the same line may be the rest of the statement.
+        let is_near =
+            |it: &&mut Token| it.state == State::Sound && (new.is_empty() || !it.starts_line);
+        if let Some(next) = self.tokens.get_mut(index + new.len()).filter(is_near) {
             next.state = State::Suspect;
         }
     }
@@ -284,7 +288,7 @@ impl Recovery<'_> {
             let end = Span::at(self.text.len() as u32);
             return match self.open_brace().filter(|_| matches!(&self.text[last.range()], ";" | "}"))
             {
-                Some(open) => error(end, "expected `}` before this".to_owned())
+                Some(open) => error(end, "expected `}` here".to_owned())
                     .related(open, "this brace is not closed"),
                 None => error(last, format!("expected {expected} after this")),
             };
@@ -332,6 +336,10 @@ fn missing(failure: Failure) -> Vec<Spelling> {
     MISSING.iter().filter(|(name, _)| symbols.contains(name)).map(|&(_, it)| it).collect()
 }
 
+fn starts_statement(token: &Token) -> bool {
+    token.starts_line && STATEMENT_KEYWORDS.contains(&token.spelling)
+}
+
 fn described(spelling: Spelling) -> String {
     match spelling {
         NAME => "a name".to_owned(),
@@ -352,9 +360,7 @@ fn rest_of_statement(tokens: &[Token], mut depth: i32) -> usize {
             "}" if own_blocks > 0 => own_blocks -= 1,
             "}" if depth > 0 && !token.starts_line => depth -= 1,
             "}" => return index,
-            it if own_blocks == 0 && token.starts_line && STATEMENT_KEYWORDS.contains(&it) => {
-                return index;
-            }
+            _ if own_blocks == 0 && starts_statement(token) => return index,
             _ => {}
         }
     }
