@@ -117,7 +117,10 @@ fn run(name: &str, text: &str) {
         assert!(reply["error"].is_null(), "{method}: {reply}");
         let result = reply["result"].take();
         let size = if result.is_null() { 0 } else { result.to_string().len() };
-        samples.entry(method).or_default().push((time, size));
+        // A renaming cannot be cut short, so it takes as long as the name has places.
+        let places = result["changes"][&uri].as_array().map_or(0, Vec::len);
+        let row = if places > 1_000 { "rename, over 1,000 places" } else { method };
+        samples.entry(row).or_default().push((time, size));
         result
     };
     for (line, character) in positions(text) {

@@ -17,7 +17,9 @@ use crate::registry::Item;
 pub const MOST_USES_IN_FILE: usize = 500;
 
 #[derive(Default)]
-pub(super) struct Surveys(Mutex<FxHashMap<Arc<Path>, (Stamp, Arc<Survey>)>>);
+pub(super) struct Surveys(Mutex<FxHashMap<Arc<Path>, Surveyed>>);
+
+type Surveyed = (Stamp, Arc<Survey>);
 
 enum Stamp {
     /// The size of the file, and when it was written.

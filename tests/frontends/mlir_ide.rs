@@ -21,9 +21,12 @@ pub fn each_cursor(fixture: &str, show: impl Fn(&Snapshot, &str, u32) -> Vec<Str
     shown
 }
 
-/// Each line is typed on its own, where `template` has `$`.
+/// Each line is typed on its own, where `template` has `$`. `⏎` breaks it.
 fn each_line(template: &str, lines: &str, show: fn(&Snapshot, &str, u32) -> Vec<String>) -> String {
-    lines.lines().map(|line| each_cursor(&template.replace('$', line.trim()), show)).collect()
+    lines
+        .lines()
+        .map(|line| each_cursor(&template.replace('$', &line.trim().replace('⏎', "\n")), show))
+        .collect()
 }
 
 fn whole(text: &str) -> (Snapshot, Span) {
@@ -209,10 +212,17 @@ fn completes_what_the_syntax_allows_next() {
         scf.for %i = %count ‸
         scf.if %flag { scf.yield } e‸
         func.func p‸
+        linalg.fill ins(%real : f32)⏎  ou‸
         acme.op {a = #llvm.loop_unroll<disable = true, ‸>}
         acme.op %real : ‸
         acme.split {‸}";
     insta::assert_snapshot!(each_line(BODY, typed, completions));
+}
+
+#[test]
+fn completes_the_value_of_an_alias() {
+    let typed = "#a = affine_‸\n#a = {maps = [affine_m‸\n!a = tup‸";
+    insta::assert_snapshot!(each_line("$", typed, completions));
 }
 
 #[test]

@@ -54,6 +54,7 @@ const CASES: &[(&str, &str)] = &[
     ("g", "func.func private @‸f()  module { func.func private @g()  acme.call @f }"),
     ("g", "func.func private @g()  module { func.func private @‸f()  acme.call @g }"),
     ("g", "module @m { func.func private @‸f() }  acme.call @m::@g"),
+    ("g", "acme.table @t { acme.entry @‸f { acme.end } }  acme.call @f"),
     ("", "func.func private @‸f()"),
     ("#b", "#‸a = 1  !b = i1  acme.use #a, #acme.wrap<#a>  // -----  #a = 2"),
     ("b", "!a = i1  !b = i1  acme.use !‸a"),

@@ -7,6 +7,7 @@ use super::{Mention, Query, Target, tokens};
 use crate::base::{Span, count};
 use crate::ir::{Attr, AttrKind, ElementsForm, Signedness, Type, TypeKind};
 use crate::mlir::lexer::{self, Kind};
+use crate::registry::Constraint;
 
 /// How many words before the cursor may start the type that it is in.
 const MOST_TRIED: usize = 8;
@@ -62,10 +63,8 @@ impl Query<'_> {
         });
         let cases = constraint.and_then(|it| it.syntax.as_enum());
         let case = cases.and_then(|def| def.keyword(attr.enum_value()?));
-        let declared = constraint.map(|constraint| match cases {
-            Some(def) => format!("Attribute of {}, one of: {}", op.name(), listed(def.keywords())),
-            None => format!("Attribute of {}: {}", op.name(), constraint.description()),
-        });
+        let declared =
+            constraint.map(|it| format!("Attribute of {}: {}", op.name(), described(it)));
         let code = format!("{name} = {}", case.map_or_else(|| attr.to_string(), str::to_owned));
         let facts = declared.into_iter().chain(summary(attr)).collect();
         Some(Mention { span, target: Target::Local { code, facts } })
@@ -91,6 +90,14 @@ impl Query<'_> {
                 column: column.unwrap_or(1),
             })
         })
+    }
+}
+
+/// What fits, in words.
+pub(super) fn described(constraint: &Constraint) -> String {
+    match constraint.syntax.as_enum() {
+        Some(def) => format!("one of {}", listed(def.keywords())),
+        None => constraint.description(),
     }
 }
 

@@ -11,9 +11,10 @@ mod colours;
 mod generic;
 mod hints;
 mod mention;
+mod name_candidates;
 mod names;
 mod occurrences;
-mod operands;
+mod op_candidates;
 mod place;
 mod prefix;
 mod rename;
@@ -21,7 +22,9 @@ mod shapes;
 mod symbols;
 mod synopsis;
 mod unused;
+mod value_candidates;
 mod values;
+mod word_candidates;
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -44,6 +47,9 @@ use super::tree::{At, Tree};
 use super::view::{Op, World};
 use crate::base::Span;
 use crate::ir::Context;
+
+/// How many units around a position are searched where any close answer will do.
+const NEARBY_UNITS: usize = 32;
 
 /// A document with its text, for the time of one request.
 pub struct Query<'a> {

@@ -6,7 +6,7 @@ use super::names::Entity;
 use super::{Query, nearest_first};
 use crate::base::Span;
 use crate::mlir::tree::At;
-use crate::mlir::unit::MentionKind;
+use crate::mlir::unit::{Head, MentionKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Occurrence {
@@ -25,8 +25,12 @@ pub struct Reach {
 impl Reach {
     /// About a megabyte of text each way.
     pub const NEARBY: Self = Self { units: 256, occurrences: 500 };
-    pub const LIST: Self = Self { units: usize::MAX, occurrences: 1_000 };
-    pub(super) const ALL: Self = Self { units: usize::MAX, occurrences: usize::MAX };
+    pub const LIST: Self = Self::first(1_000);
+    pub(super) const ALL: Self = Self::first(usize::MAX);
+
+    pub const fn first(occurrences: usize) -> Self {
+        Self { units: usize::MAX, occurrences }
+    }
 }
 
 impl Query<'_> {
@@ -99,7 +103,9 @@ impl Query<'_> {
                 }
             }
             Entity::Block(label) => {
-                let successors = (0..).zip(&unit.successors);
+                let head = self.tree.statement(label).head;
+                let successors =
+                    (0..).zip(&unit.successors).filter(|it| Head::Label(it.1.name) == head);
                 let own = successors.filter(|(index, _)| self.successor(at(*index)) == Some(label));
                 own.for_each(|(_, successor)| add(successor.span));
             }

@@ -44,15 +44,22 @@ impl Query<'_> {
         let mut spans: Vec<_> = uses.iter().map(|it| it.1).chain([definition]).collect();
         spans.sort_unstable();
         spans.dedup();
+        let first_use = uses.iter().map(|it| it.1).min();
         Some(match entity {
             Entity::Symbol(at) => self.rename_symbol(self.op(at), wanted.trim(), &uses, spans),
-            _ => self.new_name(entity, definition, wanted.trim()).map(|text| {
+            _ => self.new_name(entity, definition, wanted.trim(), first_use).map(|text| {
                 spans.into_iter().map(|span| Edit { span, text: text.clone() }).collect()
             }),
         })
     }
 
-    fn new_name(&self, entity: Entity, definition: Span, wanted: &str) -> Result<String, String> {
+    fn new_name(
+        &self,
+        entity: Entity,
+        definition: Span,
+        wanted: &str,
+        first_use: Option<Span>,
+    ) -> Result<String, String> {
         let old = self.excerpt(definition);
         let new = format!("{}{}", &old[..1], wanted.strip_prefix(&old[..1]).unwrap_or(wanted));
         if !is_one_token(&new, lexer::lex(&old, 0).kind) {
@@ -64,7 +71,7 @@ impl Query<'_> {
         let local = || Local::new(&new[1..], self.context);
         let clash = match entity {
             _ if new == old => None,
-            Entity::Value(at) => self.value_clash(at, local()),
+            Entity::Value(at) => self.value_clash(at, local(), first_use),
             Entity::Block(at) => self.block_clash(self.op(at), local()),
             Entity::Alias(_) if new.contains('.') => {
                 return Err("the name of an alias cannot have a `.`".to_owned());
@@ -90,9 +97,8 @@ impl Query<'_> {
 
     /// Two values can share a name only if they never hold it at once. A use ahead of the
     /// definition takes the name early.
-    fn value_clash(&self, value: At, name: Local) -> Option<Clash> {
-        let uses = self.uses_of(Entity::Value(value), value.placed, Reach::ALL);
-        let own = uses.iter().fold(self.lifetime(value), |all, it| all.to(Span::at(it.1.start)));
+    fn value_clash(&self, value: At, name: Local, first_use: Option<Span>) -> Option<Clash> {
+        let own = first_use.into_iter().fold(self.lifetime(value), Span::to);
         let overlaps = |other: Span| own.start < other.end && other.start < own.end;
         // Nothing in another closed unit can be seen from outside it.
         let roots = &self.world.linked.closed_root;

@@ -1,6 +1,6 @@
 //! Which op a symbol's name stands for.
 
-use super::{NameKind, Query, is_one_token, tokens};
+use super::{NEARBY_UNITS, NameKind, Query, is_one_token, nearest_first, tokens};
 use crate::base::Span;
 use crate::ir::{Name, Type};
 use crate::mlir::language::Traits;
@@ -41,11 +41,28 @@ impl Query<'_> {
 
     pub(super) fn mentioned_symbol(&self, at: At) -> Option<Op<'_>> {
         let mention = &self.tree.get(at.placed).unit.mentions[at.index as usize];
-        self.find_symbol(
-            self.statement_over(at.placed, mention.span),
-            at.placed,
-            self.symbol_path(mention)?,
-        )
+        let (user, path) =
+            (self.statement_over(at.placed, mention.span), self.symbol_path(mention)?);
+        self.find_symbol(user, at.placed, path).or_else(|| {
+            // A project's op may look in any table, such as one beside it.
+            let is_upstream = user?.info.is_some_and(|info| info.dialect.is_upstream);
+            self.only_symbol_near(
+                at.placed,
+                *path.last().filter(|_| !is_upstream && path.len() == 1)?,
+            )
+        })
+    }
+
+    fn only_symbol_near(&self, middle: u32, name: Name) -> Option<Op<'_>> {
+        let units = nearest_first(self.tree.piece_of(middle), middle).take(NEARBY_UNITS);
+        let mut named = units.flat_map(|placed| {
+            let symbols = (0..).zip(&self.tree.get(placed).unit.symbols);
+            symbols
+                .filter(move |(_, it)| it.name == name)
+                .map(move |(index, _)| self.defined_symbol(At { placed, index }))
+        });
+        let first = named.next()?;
+        named.all(|other| other.at == first.at).then_some(first)
     }
 
     /// Ops decide in C++ where to look, so this tries every table around `user`, and then `user`

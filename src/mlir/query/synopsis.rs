@@ -1,6 +1,7 @@
 //! How an op is written, with blanks for what varies: for snippets and signature help.
 
 use super::Query;
+use super::builtins::described;
 use super::prefix::Prefix;
 use super::symbols::reference_to;
 use crate::base::Span;
@@ -74,7 +75,7 @@ impl Query<'_> {
             format!(
                 "{}: {}",
                 info.def.slot_name(slot),
-                info.dialect.constraint(constraint).description()
+                described(info.dialect.constraint(constraint))
             )
         }));
         usage.facts.push(info.def.docs.summary.clone());

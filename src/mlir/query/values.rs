@@ -46,9 +46,13 @@ impl Query<'_> {
     pub(super) fn true_definition(&self, value: At) -> At {
         let outer = |&value: &At| {
             let (owner, span) = (self.owner(value), self.value(value).span);
-            let mut uses = self.is_argument(value).then(|| owner.data.uses.indices())?;
-            let index = uses.find(|&it| owner.unit.uses[it as usize].span.start == span.start)?;
-            self.linked_value(At { index, ..value })
+            let uses = self.is_argument(value).then(|| owner.data.uses.of(&owner.unit.uses))?;
+            // A hardware module has thousands of ports, which a loose parse keeps in order.
+            let position = match owner.strict().is_none() && uses.len() > 64 {
+                true => uses.binary_search_by_key(&span.start, |it| it.span.start).ok()?,
+                false => uses.iter().position(|it| it.span.start == span.start)?,
+            };
+            self.linked_value(At { index: owner.data.uses.start + position as u32, ..value })
         };
         std::iter::successors(Some(value), outer)
             .take(NESTING_LIMIT as usize)
