@@ -12,7 +12,9 @@ pub(super) fn folds(
     let code = code.map(|span| (span, FoldKind::Code));
     let comments = comments(text, tokens).into_iter().map(|span| (span, FoldKind::Comment));
     let includes = runs_of(text, includes).into_iter().map(|span| (span, FoldKind::Includes));
-    let tall = code.chain(comments).chain(includes).filter(|it| text[it.0.range()].contains('\n'));
+    let breaks: Vec<_> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+    let line = |offset: u32| breaks.partition_point(|&it| it < offset as usize);
+    let tall = code.chain(comments).chain(includes).filter(|(it, _)| line(it.start) < line(it.end));
     tall.map(|(span, kind)| Fold { span, kind }).collect()
 }
 

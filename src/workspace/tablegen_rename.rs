@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::Workspace;
 use super::tablegen_uses::{Home, TableGenUse, Tree, reachable};
-use super::{Origin, Workspace};
 use crate::base::{Cancel, Diagnostic, LineIndex, Location, Span};
 use crate::tablegen::names::{Focus, Role, Symbol, SymbolKind};
 use crate::tablegen::{Evaluation, ParseCache, is_name};
@@ -66,7 +66,7 @@ impl Workspace {
     fn editable_files(&self, context: &Evaluation) -> impl Fn(&Arc<Path>) -> bool + use<> {
         let mut own: FxHashSet<_> = self.tablegen_paths().into_iter().collect();
         own.extend(context.sources().take(1).map(|root| root.path.clone()));
-        let foreign = self.installation().filter(|it| it.origin != Origin::Checkout);
+        let foreign = self.installation().filter(|it| !it.is_source_tree);
         let foreign = foreign.map(|it| it.own_folders()).unwrap_or_default();
         move |path| own.contains(path) && !foreign.iter().any(|folder| path.starts_with(folder))
     }

@@ -141,7 +141,7 @@ fn references_reach_every_test_and_prefer_buffers() {
     ];
     assert_eq!(client.references(td, 3, 36), of_option);
     assert_eq!(client.references(td, 6, 35), ["Passes.td:6:35-37", "flag.mlir:0:45-47"]);
-    assert_eq!(client.references(td, 2, 8), [""; 0]);
+    assert_eq!(client.references(td, 2, 3), [""; 0]);
 
     let unsaved = &folder.uri("test/unsaved.mlir");
     client.open(unsaved, "// RUN: toy-opt -toy-shrink=by=4\n");

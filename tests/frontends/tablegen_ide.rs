@@ -218,10 +218,23 @@ def Last : Inst<\"y\", Fp‸u",
 }
 
 #[test]
+fn statements_that_an_ifdef_hides() {
+    let project = Project::of(
+        "include \"base.td\"
+        #ifdef WIDE
+        def Vector : Inst<\"wide\", F‸pu>;
+        #else
+        def Vec‸tor : Inst<\"narrow\", Alu>;
+        #endif",
+    );
+    insta::assert_snapshot!(project.references());
+}
+
+#[test]
 fn dag_names() {
     let project = Project::of(
         r#"include "ods.td"
-        class Binary<string name> : Op<Toy, name> {
+        class Binary<string name> : Op<Toy, name, [AllTypesMatch<["lhs", "rhs"]>]> {
           let assemblyFormat = "$l‸hs `,` $rhs attr-dict";
         }
         def Add : Binary<"add"> { let arguments = (ins I32:$lhs, I32:$rhs); }
@@ -389,6 +402,7 @@ fn completions() {
         "// def A : ‸\ndef B : Inst<\"‸\", Alu>;",
     ];
     let ods = [
+        "def A : Op<Toy, \"a\"> {\n  let results = (outs ‸\n}",
         "def A : Op<Toy, \"a\"> {\n  let arguments = (ins I32:$lhs, I32:$rhs);\n  let assemblyFormat = \"$lhs `‸,` $‸\";\n}",
         "def A : Op<Toy, \"a\"> {\n  let results = (outs I32:$out);\n  let assemblyFormat = [{ att‸ }]\n",
         "def A : AttrOrTypeDef {\n  let parameters = (ins \"int\":$n);\n  let assemblyFormat = \"‸",

@@ -39,6 +39,14 @@ pub(super) fn completions(context: &Context<'_>, offset: u32) -> Option<Completi
     let before = text.get(..offset as usize)?;
     let stem = before.trim_end_matches(|it: char| it.is_ascii_alphanumeric() || it == '_');
     let (span, typed) = (Span::new(stem.len() as u32, offset), &before[stem.len()..]);
+    let line = before.rsplit('\n').next()?.trim_start();
+    if ["#if", "#def", "#e"].iter().any(|directive| line.starts_with(directive)) {
+        return None;
+    }
+    // These open the list in other languages. Here a space or a new line comes next.
+    if before.ends_with(['{', ',', '=', ':', '#']) {
+        return None;
+    }
     // An operator stands where a value does.
     let is_operator = stem.ends_with('!');
     let expected =
@@ -115,7 +123,9 @@ impl List<'_, '_> {
         self.found.is_incomplete |= self.typed.is_empty();
         if !self.typed.is_empty() {
             let typed = self.typed;
-            self.values(|it| it.name.starts_with(typed) && !index.fits(&it.ty, ty));
+            let is_other = |it: &Symbol| it.name.starts_with(typed) && !index.fits(&it.ty, ty);
+            self.values(is_other);
+            self.templates(|it| it.kind == SymbolKind::Class && is_other(it), true);
         }
     }
 

@@ -2,6 +2,7 @@
 //! request is about are read. It works without an evaluation, and in statements that do not parse.
 
 mod globals;
+mod inactive;
 mod records;
 mod statements;
 mod symbol;
@@ -127,6 +128,7 @@ impl<'a> Index<'a> {
                 _ => resolver.items(variant.mended_items()),
             }
         }
+        self.read_inactive(path, focus, &mut reading);
         reading.mentions.sort_by_key(|mention| mention.span);
         reading.mentions.dedup_by_key(|mention| mention.span);
         reading

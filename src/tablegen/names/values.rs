@@ -6,7 +6,7 @@ use arcstr::ArcStr;
 
 use super::records::{all_fields, declarations};
 use super::statements::Resolver;
-use super::{Call, CallArgument, Callee, Expected, Role, Symbol, Ty};
+use super::{Call, CallArgument, Callee, Expected, Focus, Role, Symbol, Ty};
 use crate::base::Span;
 use crate::tablegen::Operator;
 use crate::tablegen::syntax::ast::{Expr, ExprKind, Identifier, Operation, Reference};
@@ -55,7 +55,10 @@ impl Resolver<'_, '_> {
                 Ty::list_of(self.first_type(stated, items.iter(), &expected))
             }
             ExprKind::Dag(parts) => {
-                parts.iter().for_each(|(part, _)| self.visit(part, &Ty::Unknown));
+                let Some(((operator, _), arguments)) = parts.split_first() else { return Ty::Dag };
+                self.visit(operator, &Ty::Unknown);
+                let expected = self.likely_argument(operator);
+                arguments.iter().for_each(|(argument, _)| self.visit(argument, &expected));
                 Ty::Dag
             }
             ExprKind::Instance(reference) => {
@@ -88,6 +91,26 @@ impl Resolver<'_, '_> {
                 Ty::String
             }
         }
+    }
+
+    /// A dag may hold anything, but ODS expects certain classes in some.
+    fn likely_argument(&self, operator: &Expr) -> Ty {
+        let (ExprKind::Name(operator), Some(record), Focus::Typing(_)) =
+            (&operator.kind, &self.record, self.focus)
+        else {
+            return Ty::Unknown;
+        };
+        let is_a = |class| record.inherited.iter().any(|it| it.name.as_deref() == Some(class));
+        let class = match operator.as_str() {
+            "ins" if is_a("AttrOrTypeDef") => "AttrOrTypeParameter",
+            _ if !is_a("Op") => return Ty::Unknown,
+            "ins" => "Constraint",
+            "outs" => "TypeConstraint",
+            "region" => "Region",
+            "successor" => "Successor",
+            _ => return Ty::Unknown,
+        };
+        Ty::Class(class.into())
     }
 
     /// Reads values of one type, and gives the first that is known.

@@ -29,6 +29,8 @@ pub(super) struct Variables {
     bound: FxHashMap<(u32, ArcStr), Arc<Symbol>>,
     /// The first use of each variable in a format, which a subclass may bind.
     in_format: FxHashMap<ArcStr, Arc<Symbol>>,
+    /// The same for other strings. There a name may mean anything, unless a subclass does bind it.
+    in_strings: FxHashMap<ArcStr, Arc<Symbol>>,
     /// The literals of its `assemblyFormat`.
     formats: Vec<Span>,
     /// The globals whose dags may become part of its own.
@@ -124,12 +126,7 @@ impl Collector<'_> {
                     && !text.contains('$') =>
             {
                 let span = Span::new(expr.span.start + 1, expr.span.end - 1);
-                self.found.written.push(Written {
-                    name: text.clone(),
-                    span,
-                    scope,
-                    is_in_dag: false,
-                });
+                self.in_string(text.clone(), span, scope, position);
             }
             ExprKind::String(_) | ExprKind::Code(_) => self.string(expr.span, scope, position),
             _ => {}
@@ -172,13 +169,19 @@ impl Collector<'_> {
                 ArcStr::from(&text[start..start + length]),
                 Span::from(start..start + length).shifted(literal.start),
             );
-            if position == Position::Format {
-                let symbol = self.symbol(&name, span, None);
-                self.found.in_format.entry(name.clone()).or_insert(symbol);
-            }
-            self.found.written.push(Written { name, span, scope, is_in_dag: false });
+            self.in_string(name, span, scope, position);
         }
         self.found.formats.extend((position == Position::Format).then_some(literal));
+    }
+
+    fn in_string(&mut self, name: ArcStr, span: Span, scope: u32, position: Position) {
+        if !self.found.bound.contains_key(&(scope, name.clone())) {
+            let symbol = self.symbol(&name, span, None);
+            let Variables { in_format, in_strings, .. } = &mut self.found;
+            let first_uses = if position == Position::Format { in_format } else { in_strings };
+            first_uses.entry(name.clone()).or_insert(symbol);
+        }
+        self.found.written.push(Written { name, span, scope, is_in_dag: false });
     }
 
     fn symbol(&self, name: &ArcStr, span: Span, value: Option<Span>) -> Arc<Symbol> {
@@ -227,12 +230,13 @@ impl Resolver<'_, '_> {
         let lenders = self.index.lenders(node, &own);
         let all: Vec<_> =
             [&own].into_iter().chain(lenders.iter().filter_map(|it| it.variables.get())).collect();
+        let is_search = matches!(self.focus, Focus::Word(_) | Focus::Joins(_));
         let of_record = |name: &ArcStr| {
             let bound = all.iter().filter_map(|it| it.of_record(name));
-            bound
-                .chain(all.iter().filter_map(|it| it.in_format.get(name)))
-                .cloned()
-                .collect::<Vec<_>>()
+            let in_formats = all.iter().filter_map(|it| it.in_format.get(name));
+            let in_strings =
+                all.iter().filter_map(|it| it.in_strings.get(name)).filter(|_| is_search);
+            bound.chain(in_formats).chain(in_strings).cloned().collect::<Vec<_>>()
         };
         let visible = |scope: u32| {
             let mut symbols = Vec::new();

@@ -129,6 +129,10 @@ impl Variant {
         mended.as_ref().unwrap_or(items)
     }
 
+    pub fn active(&self) -> &[Span] {
+        &self.active
+    }
+
     /// A guess at the statements in `range`. At `cursor` there is a name, if only an empty one.
     pub fn guess(&self, range: Span, cursor: Option<u32>) -> Vec<Item> {
         tolerant::parse(&self.source.text, &self.active, range, cursor)

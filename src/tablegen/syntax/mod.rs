@@ -22,3 +22,4 @@ pub use operator::Operator;
 pub use preprocess::{Inclusion, Target, preprocess};
 pub use queue::ParseQueue;
 pub use scan::{Directive, DirectiveKind, directives, included_names, token_spans, tokens};
+pub use tolerant::parse as guess;

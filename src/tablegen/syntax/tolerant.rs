@@ -11,7 +11,7 @@ use crate::base::Span;
 const DEEPEST: u32 = 200;
 
 /// There are no statements if the cursor is in a comment or in inactive text.
-pub(super) fn parse(text: &str, active: &[Span], range: Span, cursor: Option<u32>) -> Vec<Item> {
+pub fn parse(text: &str, active: &[Span], range: Span, cursor: Option<u32>) -> Vec<Item> {
     let lex = |span: &Span| {
         let end = span.end.min(range.end) as usize;
         scan::token_spans(&text[..end], (span.start.max(range.start) as usize).min(end))
