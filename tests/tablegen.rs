@@ -1,15 +1,19 @@
 //! The TableGen layer through its public interface. All files are in memory or among the fixtures.
 
+mod common;
+
 use std::collections::HashMap;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use mlir_analyzer::base::{Cancel, Cancelled, Diagnostic, LineIndex, STACK_SIZE, Span};
+use mlir_analyzer::base::{Cancel, Cancelled, STACK_SIZE, Span};
 use mlir_analyzer::tablegen::{
     self, Evaluation, Includes, OutlineItem, ParseCache, Request, Source, checks,
 };
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+
+use common::show_diagnostics;
 
 const ROOT: &str = "main.td";
 
@@ -110,25 +114,6 @@ fn show_records(evaluation: &Evaluation) -> String {
         let _ = writeln!(shown, "def {}{classes}", def.name());
         for (name, value) in def.fields() {
             let _ = writeln!(shown, "  {name} = {}", value.to_string().replace('\n', "\\n"));
-        }
-    }
-    shown
-}
-
-/// The text, with each diagnostic drawn beneath its line.
-fn show_diagnostics(text: &str, diagnostics: &[Diagnostic]) -> String {
-    let index = LineIndex::new(text);
-    let mut shown = String::new();
-    for (line, number) in text.lines().zip(0..) {
-        let _ = writeln!(shown, "{line}");
-        for it in diagnostics.iter().filter(|it| index.position(it.span.start).line == number) {
-            let indent = " ".repeat(index.position(it.span.start).column as usize);
-            let marks = "^".repeat(text[it.span.range()].chars().count().max(1));
-            let _ = writeln!(shown, "{indent}{marks} {}: {}", it.check.code, it.message);
-            for related in &it.related {
-                let quoted = &text[related.span.range()];
-                let _ = writeln!(shown, "{indent}  `{quoted}`: {}", related.message);
-            }
         }
     }
     shown

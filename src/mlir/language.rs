@@ -205,11 +205,11 @@ impl Language {
     fn op_rules(&self, dialect: &Dialect, module: &Module, def: &OpDef) -> OpRules {
         let mnemonic = &def.name[dialect.name.len() + 1..];
         let compile = |text: &str| match format::compile_op(text, def) {
-            Ok(elements) => {
+            Some(elements) => {
                 let plan = format::plan_inference(&elements, def, dialect);
                 OpSyntax::Format(Format { typed: format::typed(&elements), plan, elements })
             }
-            Err(_) => OpSyntax::Loose,
+            None => OpSyntax::Loose,
         };
         let hand_written =
             (def.assembly == Assembly::Native).then(|| (module.syntax)(mnemonic, def)).flatten();
@@ -258,7 +258,7 @@ impl Language {
         let formats = if kind == ValueKind::Type { &rules.types } else { &rules.attrs };
         let format = formats[index].get_or_init(|| match &def.assembly {
             Assembly::None => Some(Vec::new()),
-            Assembly::Format(text) => format::compile_value(text, def).ok(),
+            Assembly::Format(text) => format::compile_value(text, def),
             Assembly::Native => None,
         });
         Some(ValueInfo { dialect, def, format: format.as_deref() })

@@ -1,5 +1,6 @@
 //! What is known of dialects and passes.
 
+pub mod checks;
 mod constraint;
 mod cpp_lexer;
 mod definitions;
@@ -19,6 +20,7 @@ pub use definitions::{Definitions, Item};
 pub use dialect::{Dialect, class_matches, dialect_of};
 pub use docs::Docs;
 pub use lookup::{Provider, Registry, Sources};
+pub use ods::lint::Lint;
 pub use op::{
     Arity, Assembly, AttributeDef, DefaultDialect, Group, OpDef, Presence, RegionDef, RegionKind,
     Relation, Slot, SuccessorDef,

@@ -206,6 +206,19 @@ crate::checks! {
     /// ```
     UNSUPPORTED = Warning "td-unsupported";
 
+    /// `!getop` or `!setop`, which older releases of LLVM accept.
+    ///
+    /// ```tablegen,bad
+    /// def op;
+    /// defvar first = !getop((op 1));
+    /// ```
+    ///
+    /// ```tablegen,good
+    /// def op;
+    /// defvar first = !getdagop((op 1));
+    /// ```
+    REMOVED_OPERATOR = Warning "td-removed-operator";
+
     /// The output of a `dump` statement, which is meant for debugging.
     ///
     /// ```tablegen,bad

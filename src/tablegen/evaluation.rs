@@ -1,12 +1,13 @@
 //! The result of evaluating a root file.
 
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::eval::{Problem, Results};
 use super::model::{Def, Place};
-use super::syntax::ast::StatementId;
+use super::syntax::ast::{Item, StatementId};
 use super::syntax::{Inclusion, Target};
 use super::{Record, Source};
 use crate::base::{Diagnostic, Location, Related};
@@ -78,6 +79,21 @@ impl Evaluation {
         Some(super::Value::new(self, self.results.variable(name)?))
     }
 
+    pub fn has_class(&self, name: &str) -> bool {
+        self.results.class(name).is_some()
+    }
+
+    /// Tells whether a record's [`location`](Record::location) is in the file at `path`.
+    pub fn defined_in(&self, path: &Path) -> impl Fn(Record<'_>) -> bool + use<> {
+        let mut statements = FxHashSet::default();
+        for (_, inclusion) in self.visited().filter(|(_, it)| *it.source.path == *path) {
+            inclusion.variant.file().for_each_item(&mut |item| {
+                statements.insert(item.statement.id);
+            });
+        }
+        move |record| statements.contains(&record.place().statement)
+    }
+
     /// Writes the records as `llvm-tblgen --dump-json` does.
     pub fn write_json(&self, out: &mut dyn std::io::Write) -> std::io::Result<()> {
         super::json::write(self, out)
@@ -101,7 +117,19 @@ impl Evaluation {
         Some(Location { path: inclusion.source.path.clone(), span: place.span.shifted(offset) })
     }
 
-    fn statement_position(&self, statement: StatementId) -> Option<(&Inclusion, u32)> {
+    pub(super) fn item(&self, statement: StatementId) -> Option<(&Inclusion, &Item)> {
+        let (inclusion, offset) = self.statement_position(statement)?;
+        let mut items = &inclusion.variant.file().items[..];
+        loop {
+            let item = items[..items.partition_point(|it| it.span.start <= offset)].last()?;
+            if item.span.start == offset {
+                return Some((inclusion, item));
+            }
+            items = item.block.as_deref()?;
+        }
+    }
+
+    pub(super) fn statement_position(&self, statement: StatementId) -> Option<(&Inclusion, u32)> {
         let statements = self.statements.get_or_init(|| {
             let mut statements = FxHashMap::default();
             for (index, inclusion) in self.visited() {
@@ -144,14 +172,15 @@ impl Evaluation {
         let mut diagnostic = Diagnostic::new(problem.check, span, &problem.message)
             .did_you_mean(problem.suggestion.as_ref());
         let root = &self.inclusions.last()?.source.path;
-        diagnostic.related.extend(problem.related.iter().filter_map(|(place, message)| {
-            let Location { path, span } = self.location(*place)?;
-            Some(Related {
+        let related = problem.related.iter();
+        let related = related.filter_map(|(at, text)| Some((self.location(*at)?, (*text).into())));
+        for (Location { path, span }, message) in related.chain(self.chain(problem)) {
+            diagnostic.related.push(Related {
                 path: (path != *root).then_some(path),
                 span,
-                message: (*message).into(),
-            })
-        }));
+                message,
+            });
+        }
         Some((inclusion, diagnostic))
     }
 }

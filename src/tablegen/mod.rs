@@ -2,6 +2,7 @@
 //!
 //! This layer never reads the disk. Call it on threads with [`STACK_SIZE`](crate::base::STACK_SIZE).
 
+mod chain;
 pub mod checks;
 mod eval;
 mod evaluation;
@@ -9,6 +10,7 @@ mod json;
 mod limits;
 mod model;
 pub mod names;
+mod origin;
 mod outline;
 mod record;
 mod survey;
@@ -18,8 +20,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use evaluation::Evaluation;
+pub use origin::Origin;
 pub use outline::{OutlineItem, OutlineKind, outline};
-pub use record::{Record, Value};
+pub use record::{Record, RecordKey, Value};
 pub use survey::{Survey, Word};
 pub use syntax::{
     Directive, DirectiveKind, Operator, ParseCache, directives, included_names, is_name,

@@ -1,5 +1,7 @@
 //! Read-only views of evaluated records and values.
 
+use std::sync::Arc;
+
 use arcstr::ArcStr;
 
 use super::eval::Listed;
@@ -18,6 +20,23 @@ pub struct Value<'a> {
     value: &'a model::Value,
 }
 
+/// Equal only for a record that one evaluation took unchanged from another. So is all that it refers to.
+pub struct RecordKey(Arc<model::Def>);
+
+impl PartialEq for RecordKey {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for RecordKey {}
+
+impl std::hash::Hash for RecordKey {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        state.write_u64(self.0.name_hash);
+    }
+}
+
 impl<'a> Record<'a> {
     pub(super) fn new(evaluation: &'a Evaluation, position: usize) -> Self {
         Self { evaluation, position }
@@ -25,6 +44,27 @@ impl<'a> Record<'a> {
 
     fn listed(self) -> &'a Listed {
         &self.evaluation.results().records()[self.position]
+    }
+
+    pub fn evaluation(self) -> &'a Evaluation {
+        self.evaluation
+    }
+
+    pub(super) fn place(self) -> model::Place {
+        self.listed().place
+    }
+
+    pub fn key(self) -> RecordKey {
+        RecordKey(self.listed().body.def.clone())
+    }
+
+    /// Whether it comes from `Class<...>` in a value rather than from a `def`.
+    pub fn is_instance(self) -> bool {
+        self.listed().is_instance
+    }
+
+    pub fn has_field(self, field: &str) -> bool {
+        self.listed().body.get(field).is_some()
     }
 
     /// Its position in [`Evaluation::defs`].
@@ -85,6 +125,10 @@ impl<'a> Value<'a> {
         Self { value, ..self }
     }
 
+    pub(super) fn raw(self) -> &'a model::Value {
+        self.value
+    }
+
     pub fn is_unset(self) -> bool {
         self.value.is_unset()
     }
@@ -115,6 +159,11 @@ impl<'a> Value<'a> {
 
     pub fn dag_operator(self) -> Option<Value<'a>> {
         self.value.as_dag().map(|dag| self.with(dag.operator()))
+    }
+
+    /// The name of a dag's operator, without `$`.
+    pub fn dag_name(self) -> Option<&'a str> {
+        self.value.as_dag()?.names[0].as_deref()
     }
 
     /// The arguments of a dag, with their names without `$`; nothing for any other value.

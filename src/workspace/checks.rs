@@ -20,11 +20,12 @@ crate::checks! {
 }
 
 /// The checks of every layer, under the name of what they look at.
-pub static GROUPS: [(&str, &[&Check]); 6] = [
+pub static GROUPS: [(&str, &[&Check]); 7] = [
     ("MLIR", crate::mlir::checks::ALL),
     ("Pipelines and RUN lines", crate::pipeline::checks::ALL),
     ("Lit tests", crate::lit::checks::ALL),
     ("TableGen", crate::tablegen::checks::ALL),
+    ("ODS", crate::registry::checks::ALL),
     ("PDLL", crate::pdll::checks::ALL),
     ("Comments and tools", ALL),
 ];

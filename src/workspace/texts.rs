@@ -131,7 +131,9 @@ impl Texts {
     }
 
     /// Takes note of an analysis. Its text becomes the good one, unless it has new errors.
-    pub fn judge(&self, analysis: &Arc<TableGenFile>, errors: usize) {
+    ///
+    /// Another MLIR may accept the `doubtful` ones among them, so they do not hold back a saved text.
+    pub fn judge(&self, analysis: &Arc<TableGenFile>, errors: usize, doubtful: usize) {
         let source = analysis.source();
         if !self.is_open(&source.path) {
             return;
@@ -141,7 +143,8 @@ impl Texts {
         let Some(buffer) = buffers.get_mut(&source.path) else { return };
         if buffer.latest.content == source.text {
             let tolerated = buffer.good.as_ref().map(|&(_, errors)| errors);
-            if errors <= tolerated.unwrap_or(if is_saved { errors } else { 0 }) {
+            let certain = if is_saved { errors - doubtful } else { errors };
+            if certain <= tolerated.unwrap_or(if is_saved { errors } else { 0 }) {
                 buffer.good = Some((buffer.latest.clone(), errors));
             }
             (buffer.is_judged, buffer.analysis) = (true, Some(analysis.clone()));

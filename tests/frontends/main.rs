@@ -4,6 +4,8 @@
 mod check;
 mod client;
 mod commands;
+#[path = "../common/mod.rs"]
+mod common;
 mod completion;
 mod dialects;
 mod discovery;
@@ -16,6 +18,7 @@ mod loading;
 mod mlir_ide;
 mod mlir_protocol;
 mod mlir_rename;
+mod ods;
 mod passes;
 mod pdll;
 mod pdll_ide;

@@ -1,12 +1,15 @@
-//! Compiles the `assemblyFormat` of an op, a type or an attribute.
+//! Compiles and checks the `assemblyFormat` of an op, a type or an attribute.
 
 mod inference;
+mod lower;
 mod parser;
+pub(super) mod rules;
 
 pub use inference::{Inference, Source, plan_inference, typed};
 
 use super::{OpDef, Slot, ValueDef};
-use crate::base::Span;
+use crate::base::{Check, Span};
+use lower::Lowering;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Element {
@@ -66,14 +69,44 @@ pub enum Typed {
     Results,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct FormatError {
-    /// Within the format's text.
-    pub span: Span,
+pub(super) struct FormatError {
+    pub check: &'static Check,
+    /// Within the format's text; `None` for what is missing from it.
+    pub span: Option<Span>,
     pub message: String,
+    /// A replacement for the text at `span`.
+    pub suggestion: Option<String>,
+    /// Where the same thing stands earlier.
+    pub earlier: Option<Span>,
+    /// The variable that it is about, by its position in the signature.
+    pub variable: Option<usize>,
 }
 
-pub fn compile_op(format: &str, op: &OpDef) -> Result<Vec<Element>, FormatError> {
+impl FormatError {
+    fn new(check: &'static Check, span: Span, message: impl Into<String>) -> Self {
+        Self { span: Some(span), ..Self::missing(check, message) }
+    }
+
+    fn missing(check: &'static Check, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { check, span: None, message, suggestion: None, earlier: None, variable: None }
+    }
+
+    fn suggesting(self, suggestion: Option<String>) -> Self {
+        Self { suggestion, ..self }
+    }
+
+    fn after(self, earlier: Span) -> Self {
+        Self { earlier: Some(earlier), ..self }
+    }
+
+    fn about(self, variable: usize) -> Self {
+        Self { variable: Some(variable), ..self }
+    }
+}
+
+/// `None` if the format has no meaning.
+pub fn compile_op(format: &str, op: &OpDef) -> Option<Vec<Element>> {
     let resolve = |name: &str| {
         let region = || op.regions.iter().position(|region| region.name == name);
         let successor = || op.successors.iter().position(|successor| successor.name == name);
@@ -81,20 +114,17 @@ pub fn compile_op(format: &str, op: &OpDef) -> Result<Vec<Element>, FormatError>
             .or_else(|| Some(Variable::Region(region()? as u16)))
             .or_else(|| Some(Variable::Successor(successor()? as u16)))
     };
-    parser::parse(format, &resolve, &[])
+    Lowering { resolve: &resolve, params: &[] }.elements(&parser::parse(format).ok()?)
 }
 
-pub fn compile_value(format: &str, def: &ValueDef) -> Result<Vec<Element>, FormatError> {
+pub fn compile_value(format: &str, def: &ValueDef) -> Option<Vec<Element>> {
     let written = (0..)
         .zip(&def.parameters)
         .filter(|(_, parameter)| parameter.omitted != super::Omitted::SelfType);
     let all: Vec<_> =
         written.map(|(index, _)| Element::Variable(Variable::Parameter(index))).collect();
-    parser::parse(
-        format,
-        &|name| Some(Variable::Parameter(def.parameter_index(name)? as u16)),
-        &all,
-    )
+    let resolve = |name: &str| Some(Variable::Parameter(def.parameter_index(name)? as u16));
+    Lowering { resolve: &resolve, params: &all }.elements(&parser::parse(format).ok()?)
 }
 
 impl Element {

@@ -1,31 +1,124 @@
-//! The grammar of formats.
+//! The grammar of formats. It knows nothing of variables, or of what may stand where.
 
-use super::{Element, FormatError, OptionalGroup, Typed, Variable};
-use crate::base::Span;
-use crate::registry::Slot;
+use super::FormatError;
+use crate::base::{Span, suggest};
+use crate::registry::checks::{FORMAT_ELEMENT, FORMAT_SYNTAX};
+
+const DEPTH_LIMIT: u32 = 64;
+
+/// An element as it is written.
+pub(super) struct Node<'a> {
+    pub kind: Kind<'a>,
+    pub span: Span,
+    /// The arguments of a directive, the clauses of an `oilist` or the branches of a group.
+    pub children: Vec<Node<'a>>,
+    /// The `^` after it.
+    pub anchor: Option<Span>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind<'a> {
+    Literal(&'a str),
+    /// A literal that only guides the printer.
+    Space,
+    Code(&'a str),
+    /// Without its `$`.
+    Variable(&'a str),
+    Custom(&'a str),
+    Group,
+    /// A branch of a group, or a clause.
+    Sequence,
+    AttrDict {
+        keyword: bool,
+    },
+    PropDict,
+    Operands,
+    Results,
+    Regions,
+    Successors,
+    Params,
+    Type,
+    FunctionalType,
+    Qualified,
+    Ref,
+    Struct,
+    Oilist,
+}
+
+const DIRECTIVES: [(&str, Kind<'static>); 15] = [
+    ("attr-dict", Kind::AttrDict { keyword: false }),
+    ("attr-dict-with-keyword", Kind::AttrDict { keyword: true }),
+    ("custom", Kind::Custom("")),
+    ("functional-type", Kind::FunctionalType),
+    ("oilist", Kind::Oilist),
+    ("operands", Kind::Operands),
+    ("params", Kind::Params),
+    ("prop-dict", Kind::PropDict),
+    ("qualified", Kind::Qualified),
+    ("ref", Kind::Ref),
+    ("regions", Kind::Regions),
+    ("results", Kind::Results),
+    ("struct", Kind::Struct),
+    ("successors", Kind::Successors),
+    ("type", Kind::Type),
+];
 
 type Parsed<T> = Result<T, FormatError>;
 
-/// `params` is what the directive of that name stands for.
-pub fn parse(
-    text: &str,
-    resolve: &dyn Fn(&str) -> Option<Variable>,
-    params: &[Element],
-) -> Parsed<Vec<Element>> {
-    let mut parser = Parser { text, at: 0, depth: 0, resolve, params };
-    let (elements, _) = parser.sequence()?;
-    match parser.peek() {
-        "" => Ok(elements),
-        _ => parser.fail("expected a literal, a variable, a directive or an optional group"),
+pub(super) fn parse(text: &str) -> Parsed<Vec<Node<'_>>> {
+    let mut parser = Parser { text, at: 0, end: 0, depth: 0 };
+    let mut nodes = Vec::new();
+    while !parser.peek().is_empty() {
+        nodes.push(parser.element()?);
+    }
+    Ok(nodes)
+}
+
+impl<'a> Node<'a> {
+    /// Calls `visit` on this and on all inside it.
+    pub fn walk<'n>(&'n self, visit: &mut impl FnMut(&'n Self)) {
+        visit(self);
+        self.children.iter().for_each(|child| child.walk(visit));
+    }
+
+    pub fn is_variable(&self) -> bool {
+        matches!(self.kind, Kind::Variable(_))
+    }
+
+    /// What is inside any number of `qualified(...)`.
+    pub fn unqualified(&self) -> &Self {
+        match (self.kind, &self.children[..]) {
+            (Kind::Qualified, [inner]) => inner.unqualified(),
+            _ => self,
+        }
+    }
+
+    /// The elements of both branches of a group.
+    pub fn members(&self) -> impl Iterator<Item = &Self> {
+        self.children.iter().flat_map(|branch| &branch.children)
+    }
+
+    /// How a message names it.
+    pub fn label(&self) -> String {
+        match self.kind {
+            Kind::Literal(_) | Kind::Space => "a literal".to_owned(),
+            Kind::Code(_) => "a string".to_owned(),
+            Kind::Variable(name) => format!("`${name}`"),
+            Kind::Custom(_) => "`custom`".to_owned(),
+            kind => match DIRECTIVES.iter().find(|(_, directive)| *directive == kind) {
+                Some((name, _)) => format!("`{name}`"),
+                None => "an optional group".to_owned(),
+            },
+        }
     }
 }
 
 struct Parser<'a> {
     text: &'a str,
     at: usize,
+    /// Of the last token that was taken.
+    end: usize,
     depth: u32,
-    resolve: &'a dyn Fn(&str) -> Option<Variable>,
-    params: &'a [Element],
 }
 
 impl<'a> Parser<'a> {
@@ -33,7 +126,7 @@ impl<'a> Parser<'a> {
     fn peek(&mut self) -> &'a str {
         let rest = self.text[self.at..].trim_start();
         self.at = self.text.len() - rest.len();
-        let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
+        let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
         let length = match rest.chars().next() {
             None => 0,
             Some(quote @ ('`' | '"')) => {
@@ -43,10 +136,11 @@ impl<'a> Parser<'a> {
                     escaped = quote == '"' && c == '\\' && !escaped;
                     found
                 };
-                rest[1..].find(closes).map_or(rest.len(), |at| at + 2)
+                rest[1..].find(closes).map_or(1, |at| at + 2)
             }
-            Some(first) if first == '$' || is_word(first) => {
-                rest[1..].find(|c| !is_word(c)).map_or(rest.len(), |at| at + 1)
+            Some('$') => rest[1..].find(|c| !is_word(c)).map_or(rest.len(), |at| at + 1),
+            Some(first) if is_word(first) => {
+                rest.find(|c| !is_word(c) && c != '-').unwrap_or(rest.len())
             }
             Some(other) => other.len_utf8(),
         };
@@ -56,6 +150,7 @@ impl<'a> Parser<'a> {
     fn bump(&mut self) -> &'a str {
         let token = self.peek();
         self.at += token.len();
+        self.end = self.at;
         token
     }
 
@@ -64,97 +159,109 @@ impl<'a> Parser<'a> {
     }
 
     fn expect(&mut self, token: &str) -> Parsed<()> {
-        if self.eat(token) { Ok(()) } else { self.fail(&format!("expected `{token}`")) }
+        if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("`{token}`"))) }
     }
 
-    fn fail<T>(&mut self, message: &str) -> Parsed<T> {
-        let length = self.peek().len();
-        Err(FormatError {
-            span: Span::from(self.at..self.at + length),
-            message: message.to_owned(),
-        })
-    }
-
-    /// Elements up to a closing token, and the one among them that is marked `^`.
-    fn sequence(&mut self) -> Parsed<(Vec<Element>, Option<Variable>)> {
-        let (mut elements, mut anchor) = (Vec::new(), None);
-        while !["", ")", "|"].contains(&self.peek()) {
-            let element = self.element()?;
-            if self.eat("^") {
-                anchor = Some(&element)
-                    .filter(|element| !matches!(element, Element::Type(_)))
-                    .and_then(Element::variable);
+    fn expected(&mut self, what: &str) -> FormatError {
+        let found = match self.peek() {
+            "" => {
+                let last = self.text.floor_char_boundary(self.end.saturating_sub(1));
+                let message = format!("expected {what}, but the format ends here");
+                return FormatError::new(&FORMAT_SYNTAX, (last..self.end).into(), message);
             }
-            // White space in backquotes only guides the printer.
-            if !matches!(&element, Element::Literal(text) if text.trim().is_empty() || &**text == "\\n")
-            {
-                elements.push(element);
-            }
-        }
-        Ok((elements, anchor))
-    }
-
-    fn element(&mut self) -> Parsed<Element> {
-        self.depth += 1;
-        let element = if self.depth > 64 {
-            self.fail("the format is nested more than 64 deep")
-        } else {
-            self.unlimited_element()
+            "`" | "\"" => return self.error("this quote is never closed"),
+            literal if literal.starts_with('`') => "a literal".to_owned(),
+            token => format!("`{token}`"),
         };
+        self.error(format!("expected {what}, found {found}"))
+    }
+
+    fn error(&mut self, message: impl Into<String>) -> FormatError {
+        let length = self.peek().len();
+        FormatError::new(&FORMAT_SYNTAX, (self.at..self.at + length).into(), message)
+    }
+
+    fn node(&self, kind: Kind<'a>, start: usize, children: Vec<Node<'a>>) -> Node<'a> {
+        Node { kind, span: (start..self.end).into(), children, anchor: None }
+    }
+
+    fn element(&mut self) -> Parsed<Node<'a>> {
+        if self.depth == DEPTH_LIMIT {
+            let error = self.error(format!("the format is nested more than {DEPTH_LIMIT} deep"));
+            return Err(error);
+        }
+        self.depth += 1;
+        let element = self.unlimited_element();
         self.depth -= 1;
         element
     }
 
-    fn unlimited_element(&mut self) -> Parsed<Element> {
+    fn unlimited_element(&mut self) -> Parsed<Node<'a>> {
         let token = self.peek();
-        if let Some(name) = token.strip_prefix('$') {
-            let Some(variable) = (self.resolve)(name) else {
-                return self.fail(&format!("unknown variable `{token}`"));
-            };
-            self.bump();
-            return Ok(Element::Variable(variable));
-        }
         let start = self.at;
-        let quoted =
-            |quote| token.strip_prefix(quote).and_then(|text: &str| text.strip_suffix(quote));
-        Ok(match (self.bump(), quoted('`'), quoted('"')) {
-            (_, Some(literal), _) => Element::Literal(literal.into()),
-            (_, _, Some(code)) => Element::Code(code.into()),
-            ("(", ..) => self.optional_group()?,
-            ("attr-dict", ..) => Element::AttrDict { keyword: false },
-            ("attr-dict-with-keyword", ..) => Element::AttrDict { keyword: true },
-            ("prop-dict", ..) => Element::PropDict,
-            ("operands", ..) => Element::Operands,
-            ("regions", ..) => Element::Regions,
-            ("successors", ..) => Element::Successors,
-            ("params", ..) => Element::Params(self.params.to_vec()),
-            ("type", ..) => Element::Type(self.parenthesised(Self::typed)?),
-            ("qualified", ..) => Element::Qualified(Box::new(self.parenthesised(Self::element)?)),
-            ("ref", ..) => Element::Ref(Box::new(self.parenthesised(Self::element)?)),
-            ("functional-type", ..) => self.parenthesised(|this| {
-                let inputs = this.typed()?;
+        let quoted = |quote| token.strip_prefix(quote)?.strip_suffix(quote);
+        let kind = match (quoted('`'), quoted('"'), token.strip_prefix('$')) {
+            (Some("" | " " | "\\n"), ..) => Kind::Space,
+            (Some(literal), ..) => Kind::Literal(literal),
+            (_, Some(code), _) => Kind::Code(code),
+            (.., Some("")) => return Err(self.error("expected a name after `$`")),
+            (.., Some(name)) => Kind::Variable(name),
+            _ if token == "(" => Kind::Group,
+            _ => directive(token).ok_or_else(|| self.not_an_element(token))?,
+        };
+        if kind == Kind::Group {
+            let branches = self.branches()?;
+            return Ok(self.node(kind, start, branches));
+        }
+        self.bump();
+        let kind =
+            if let Kind::Custom(_) = kind { Kind::Custom(self.custom_name()?) } else { kind };
+        let children = match kind {
+            Kind::Type | Kind::Qualified | Kind::Ref => {
+                self.parenthesised(|this| Ok(vec![this.element()?]))?
+            }
+            Kind::FunctionalType => self.parenthesised(|this| {
+                let inputs = this.element()?;
                 this.expect(",")?;
-                Ok(Element::FunctionalType(inputs, this.typed()?))
+                Ok(vec![inputs, this.element()?])
             })?,
-            ("struct", ..) => match self.parenthesised(Self::arguments)? {
-                arguments if matches!(arguments[..], [Element::Params(_)]) => {
-                    Element::Struct(self.params.to_vec())
-                }
-                arguments => Element::Struct(arguments),
+            Kind::Custom(_) | Kind::Struct => self.parenthesised(Self::arguments)?,
+            Kind::Oilist => self.parenthesised(Self::clauses)?,
+            _ => Vec::new(),
+        };
+        Ok(self.node(kind, start, children))
+    }
+
+    fn not_an_element(&mut self, token: &str) -> FormatError {
+        if token == "^" {
+            return self.error("`^` marks the anchor of an optional group, and stands only in one");
+        } else if ["let", "def"].contains(&token) {
+            let message = format!("the format runs on into a `{token}`; is its `}}]` missing?");
+            return FormatError { span: None, ..self.error(message) };
+        } else if !token.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
+            return self.expected("a literal, a variable, a directive or an optional group");
+        }
+        let error = self.error(format!("unknown directive `{token}`"));
+        match suggest::nearest(token, DIRECTIVES.map(|(name, _)| name)) {
+            Some(name) => error.suggesting(Some(name.to_owned())),
+            // Another release may have it.
+            None => FormatError {
+                check: &FORMAT_ELEMENT,
+                message: format!("{}; a keyword needs backquotes, a variable `$`", error.message),
+                ..error
             },
-            ("custom", ..) => {
-                self.expect("<")?;
-                let name = self.bump().into();
-                self.expect(">")?;
-                Element::Custom { name, arguments: self.parenthesised(Self::arguments)? }
-            }
-            ("oilist", ..) => self.parenthesised(Self::clauses)?,
-            _ => {
-                self.at = start;
-                return self
-                    .fail("expected a literal, a variable, a directive or an optional group");
-            }
-        })
+        }
+    }
+
+    fn custom_name(&mut self) -> Parsed<&'a str> {
+        self.expect("<")?;
+        let name = self.peek();
+        let is_word = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
+        if !is_word || directive(name).is_some() {
+            return Err(self.expected("a name for the custom directive"));
+        }
+        self.bump();
+        self.expect(">").map(|()| name)
     }
 
     fn parenthesised<T>(&mut self, inner: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
@@ -164,50 +271,48 @@ impl<'a> Parser<'a> {
         Ok(value)
     }
 
-    fn arguments(&mut self) -> Parsed<Vec<Element>> {
+    fn arguments(&mut self) -> Parsed<Vec<Node<'a>>> {
         let mut arguments = Vec::new();
-        while self.peek() != ")" && (arguments.is_empty() || self.eat(",")) {
+        while if arguments.is_empty() { self.peek() != ")" } else { self.eat(",") } {
             arguments.push(self.element()?);
         }
         Ok(arguments)
     }
 
-    fn typed(&mut self) -> Parsed<Typed> {
-        let token = self.peek();
-        let typed = match (token, token.strip_prefix('$').and_then(self.resolve)) {
-            ("operands", _) => Typed::Operands,
-            ("results", _) => Typed::Results,
-            (_, Some(Variable::Slot(slot @ (Slot::Operand(_) | Slot::Result(_))))) => {
-                Typed::Slot(slot)
-            }
-            _ => return self.fail("expected an operand, a result, `operands` or `results`"),
-        };
-        self.bump();
-        Ok(typed)
+    fn branches(&mut self) -> Parsed<Vec<Node<'a>>> {
+        let mut branches = vec![self.parenthesised(|this| this.sequence(true))?];
+        if self.eat(":") {
+            branches.push(self.parenthesised(|this| this.sequence(true))?);
+        }
+        self.expect("?").map(|()| branches)
     }
 
-    fn optional_group(&mut self) -> Parsed<Element> {
-        let (then, anchor) = self.sequence()?;
-        self.expect(")")?;
-        let (otherwise, other_anchor) =
-            if self.eat(":") { self.parenthesised(Self::sequence)? } else { (Vec::new(), None) };
-        self.expect("?")?;
-        Ok(Element::Optional(OptionalGroup { then, otherwise, anchor: anchor.or(other_anchor) }))
-    }
-
-    fn clauses(&mut self) -> Parsed<Element> {
+    fn clauses(&mut self) -> Parsed<Vec<Node<'a>>> {
         let mut clauses = Vec::new();
         while clauses.is_empty() || self.eat("|") {
-            let start = self.at;
-            let (mut elements, _) = self.sequence()?;
-            let Some(Element::Literal(keyword)) =
-                (!elements.is_empty()).then(|| elements.remove(0))
-            else {
-                self.at = start;
-                return self.fail("a clause of `oilist` must start with a literal");
-            };
-            clauses.push((keyword, elements));
+            if !self.peek().starts_with('`') {
+                return Err(self.expected("the literal that starts a clause"));
+            }
+            clauses.push(self.sequence(false)?);
         }
-        Ok(Element::Oilist(clauses))
+        Ok(clauses)
     }
+
+    /// One element or more, up to a closing token.
+    fn sequence(&mut self, takes_anchor: bool) -> Parsed<Node<'a>> {
+        self.peek();
+        let (start, mut elements) = (self.at, Vec::new());
+        while elements.is_empty() || !["", ")", "|"].contains(&self.peek()) {
+            let mut element = self.element()?;
+            if takes_anchor && self.eat("^") {
+                element.anchor = Some((self.end - 1..self.end).into());
+            }
+            elements.push(element);
+        }
+        Ok(self.node(Kind::Sequence, start, elements))
+    }
+}
+
+fn directive(word: &str) -> Option<Kind<'static>> {
+    DIRECTIVES.iter().find(|(name, _)| *name == word).map(|&(_, kind)| kind)
 }

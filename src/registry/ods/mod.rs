@@ -2,6 +2,7 @@
 
 mod classes;
 mod constraint;
+pub(super) mod lint;
 mod op;
 mod syntax;
 mod value;
@@ -98,6 +99,22 @@ fn qualified(namespace: &str, name: &str) -> String {
 
 fn last_segment(path: &str) -> &str {
     path.rsplit("::").next().unwrap_or(path).trim()
+}
+
+fn op_name(op: Record<'_>) -> String {
+    let dialect = op.get("opDialect").as_record().map_or("", |owner| text(owner, "name"));
+    format!("{dialect}.{}", text(op, "opName"))
+}
+
+/// The def `Arith_AddIOp` becomes the class `AddIOp`.
+fn op_class(op: Record<'_>) -> String {
+    let class = op.name().split_once('_').filter(|(prefix, _)| !prefix.is_empty());
+    qualified(namespace(op), class.map_or(op.name(), |(_, class)| class))
+}
+
+/// The constraint that an argument or a result stands for.
+fn undecorated(record: Record<'_>) -> Record<'_> {
+    record.get("constraint").as_record().filter(|_| record.is_a("OpVariable")).unwrap_or(record)
 }
 
 pub fn docs(record: Record<'_>) -> Docs {

@@ -1,6 +1,8 @@
 //! Reads the definition of an op.
 
-use super::{Reader, assembly, docs, flag, namespace, qualified, text, trait_name, traits};
+use super::{
+    Reader, assembly, docs, flag, op_class, op_name, text, trait_name, traits, undecorated,
+};
 use crate::registry::expr::{Expr, Fact};
 use crate::registry::{
     Arity, AttributeDef, DefaultDialect, Group, OpDef, Presence, RegionDef, RegionKind, Relation,
@@ -10,11 +12,9 @@ use crate::tablegen::Record;
 
 impl<'a> Reader<'a> {
     pub(super) fn op(&mut self, record: Record<'a>) -> OpDef {
-        // The def `Arith_AddIOp` becomes the class `AddIOp`.
-        let class = record.name().split_once('_').filter(|(prefix, _)| !prefix.is_empty());
         let mut op = OpDef {
-            name: format!("{}.{}", self.dialect.name, text(record, "opName")),
-            class: qualified(namespace(record), class.map_or(record.name(), |(_, class)| class)),
+            name: op_name(record),
+            class: op_class(record),
             assembly: assembly(record),
             docs: docs(record),
             ..OpDef::default()
@@ -131,10 +131,7 @@ fn variables<'a>(
     field: &'static str,
 ) -> impl Iterator<Item = (String, Record<'a>)> {
     op.get(field).dag_args().filter_map(|(name, value)| {
-        let record = value.as_record()?;
-        let constraint =
-            if record.is_a("OpVariable") { record.get("constraint").as_record()? } else { record };
-        Some((name.unwrap_or_default().to_owned(), constraint))
+        Some((name.unwrap_or_default().to_owned(), undecorated(value.as_record()?)))
     })
 }
 

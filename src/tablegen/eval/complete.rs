@@ -42,7 +42,8 @@ impl Evaluator<'_> {
         if let Ok(name) = self.free_name(&draft) {
             let (place, def) =
                 (draft.place, Def::named(name.clone(), draft.is_anonymous, draft.lineage.clone()));
-            match self.complete(def, draft, true) {
+            let links = draft.earlier_places.clone().into_iter().rev();
+            match self.through(links, |this| this.complete(def, draft, true)) {
                 Ok(body) => self.define(body, place),
                 Err(_) => {
                     self.environment.doubts.count += 1;

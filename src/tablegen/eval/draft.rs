@@ -3,6 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use arcstr::ArcStr;
+use smallvec::SmallVec;
 
 use super::arguments::Arguments;
 use super::budget::FIELD_STEPS;
@@ -20,6 +21,8 @@ pub(super) struct Draft {
     pub name: Value,
     pub is_anonymous: bool,
     pub place: Place,
+    /// Its `def`, and the `defm`s that it came through before the one at `place`.
+    pub earlier_places: SmallVec<[Place; 2]>,
     pub lineage: Arc<Lineage>,
     pub layout: Arc<Layout>,
     pub values: Vec<Value>,
@@ -46,6 +49,7 @@ impl Draft {
             is_anonymous: name.as_term().is_some_and(|term| term.head == Head::OwnName),
             name,
             place,
+            earlier_places: SmallVec::new(),
             lineage: Lineage::empty(),
             layout: NO_FIELDS.clone(),
             values: Vec::new(),

@@ -9,7 +9,7 @@ use super::environment::{Binding, Environment, Listed, Namespace};
 use super::trace::Outcome;
 use super::{Evaluator, Position, Problem};
 use crate::base::{Cancel, Cancelled, Span};
-use crate::tablegen::model::{Def, Value};
+use crate::tablegen::model::{Class, Def, Value};
 use crate::tablegen::syntax::ast::{Doubt, Item, NodeKind, StatementId};
 use crate::tablegen::syntax::{Inclusion, ParseQueue, Target};
 
@@ -34,6 +34,13 @@ impl Results {
     pub fn variable(&self, name: &str) -> Option<&Value> {
         match &self.environment.table(Namespace::Variable).get(name)?.binding {
             Binding::Value(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn class(&self, name: &str) -> Option<&Class> {
+        match &self.environment.table(Namespace::Class).get(name)?.binding {
+            Binding::Class(class) => Some(class),
             _ => None,
         }
     }
@@ -65,6 +72,7 @@ pub fn run(
         suggestions: FxHashMap::default(),
         position: Position::default(),
         site: Default::default(),
+        chain: Vec::new(),
         recording: Default::default(),
         budget: Default::default(),
         context: Arc::default(),

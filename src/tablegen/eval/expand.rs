@@ -63,7 +63,9 @@ impl Entry {
     /// Attributes the entries to the `defm` at `place`.
     pub fn relocate(entries: &mut [Entry], place: Place) {
         Self::for_each_leaf(entries, &mut |entry| match entry {
-            Self::Record(draft) => draft.place = place,
+            Self::Record(draft) => {
+                draft.earlier_places.push(std::mem::replace(&mut draft.place, place));
+            }
             Self::Assertion(_, site) => *site = Some(place),
             _ => {}
         });
@@ -203,11 +205,12 @@ impl Evaluator<'_> {
             name: self.substitute(&draft.name, &substitution)?,
             lineage: draft.lineage.clone(),
             layout: draft.layout.clone(),
+            earlier_places: draft.earlier_places.clone(),
             values: Vec::new(),
             assertions: Vec::new(),
             ..*draft
         };
-        let mut fill = |this: &mut Self| {
+        let fill = |this: &mut Self| {
             if draft.has_failed {
                 return Err(this.fail_silently());
             }
@@ -216,7 +219,8 @@ impl Evaluator<'_> {
             }
             this.substitute_fields(&draft.layout, &draft.values, &substitution)
         };
-        let values = fill(self);
+        let places = draft.earlier_places.iter().chain([&draft.place]);
+        let values = self.through(places.rev().copied(), fill);
         new.has_failed = values.is_err();
         new.values = values.unwrap_or_else(|_| vec![Value::Unset; draft.values.len()]);
         Ok(new)

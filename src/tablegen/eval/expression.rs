@@ -73,6 +73,7 @@ impl Evaluator<'_> {
             ExprKind::Bits(parts) => self.bits_literal(parts),
             ExprKind::List(items, ty) => self.list_literal(items, ty.as_deref()),
             ExprKind::Dag(parts) => {
+                self.check_dag(parts)?;
                 let values = self.expressions(parts.iter().map(|(value, _)| value))?;
                 let names: Arc<[_]> = parts.iter().map(|(_, name)| name.clone()).collect();
                 Ok(Value::dag(values.into_boxed_slice(), names))
@@ -230,6 +231,7 @@ impl Evaluator<'_> {
                 let values = self.expressions(ends.iter())?;
                 for (value, end) in values.iter().zip(ends.iter()) {
                     self.expect(value, &Type::Int, end.span)?;
+                    self.demand_plain_int(value, end.span)?;
                 }
                 runs.push(self.compute(Head::Through, values, integers.clone(), place)?);
                 continue;
@@ -241,6 +243,7 @@ impl Evaluator<'_> {
                 continue;
             }
             self.expect(&index, &Type::Int, piece.span)?;
+            self.demand_plain_int(&index, piece.span)?;
             if !has_comma {
                 return self.compute(Head::Element, smallvec![list, index], element, place);
             }
@@ -303,6 +306,7 @@ impl Evaluator<'_> {
                 .unwrap_or(ty);
             return self.operate(Operator::ListConcat, lists, ty, place);
         }
+        self.demand_set(parts)?;
         let mut strings = Operands::with_capacity(parts.len());
         strings.push(self.stringified(first, &parts[0])?);
         for part in &parts[1..] {

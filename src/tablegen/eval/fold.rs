@@ -53,7 +53,7 @@ impl Evaluator<'_> {
                 self.fold_operator(*operator, operands, ty, place, stage)
             }
             (Head::Instance(call), _) if !operands.iter().any(|it| it.has(Free::VARIABLES)) => {
-                self.instantiate(call, operands).map(Some)
+                self.through([place], |this| this.instantiate(call, operands)).map(Some)
             }
             (Head::Member(name), [Value::Def(def)]) => self.fold_member(def, name, place),
             (Head::Bit(index), [whole]) => Ok(Some(whole.bit(*index))),

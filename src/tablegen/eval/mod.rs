@@ -21,6 +21,7 @@ mod operation;
 mod problem;
 mod record;
 mod statement;
+mod strictness;
 mod substitute;
 mod trace;
 
@@ -67,6 +68,8 @@ struct Evaluator<'a> {
     position: Position,
     /// What the user wrote that set off the present work. Errors in templates are shown there.
     site: Place,
+    /// The `defm`s, defs and instances that lead from `site` to the present work.
+    chain: Vec<Place>,
     recording: Recording,
     budget: Budget,
 
@@ -89,6 +92,19 @@ struct Position {
 }
 
 impl Evaluator<'_> {
+    /// Runs `work` with more links in the chain.
+    fn through<T>(
+        &mut self,
+        links: impl IntoIterator<Item = Place>,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let length = self.chain.len();
+        self.chain.extend(links);
+        let result = work(self);
+        self.chain.truncate(length);
+        result
+    }
+
     fn place(&self, span: Span) -> Place {
         Place { statement: self.position.statement, span }
     }

@@ -12,6 +12,8 @@ use crate::tablegen::syntax::ast::{Expr, ExprKind, Identifier, Operation};
 impl Evaluator<'_> {
     pub(super) fn operation(&mut self, operation: &Operation, place: Place) -> Eval<Value> {
         let Operation { operator, ty, operands: exprs } = operation;
+        self.check_operator_name(*operator, place);
+        self.check_written_operands(*operator, exprs)?;
         match (operator, &exprs[..]) {
             (Foreach | Filter, [variable, sequence, body]) => {
                 return self.map_or_filter(*operator, variable, sequence, body, place);
@@ -24,6 +26,7 @@ impl Evaluator<'_> {
         let written = ty.as_ref().map(|ty| self.ty(ty)).transpose();
         let operands = self.expressions(exprs.iter())?;
         let written = written?;
+        self.check_integer_operands(*operator, &operands, exprs)?;
         if let (Exists | Instances, Some(ty)) = (operator, &written)
             && !matches!(ty, Type::Record(_))
         {
@@ -120,6 +123,10 @@ impl Evaluator<'_> {
         exprs: &[Expr],
     ) -> Eval<()> {
         let compares_records = matches!(operator, Eq | Ne);
+        let is_bits = |value: &Value| matches!(value.ty(), Type::Bit | Type::Bits(_));
+        if values.iter().all(is_bits) {
+            self.common_type(values.iter().zip(exprs))?;
+        }
         let mut common = Type::Any;
         for (value, expr) in values.iter().zip(exprs) {
             self.expect(value, &common, expr.span)?;
@@ -167,6 +174,14 @@ impl Evaluator<'_> {
         let element = self.element_type(&operands[1], inputs[1].span)?;
         let step = self.under_variables([(accumulator, ty.clone()), (variable, element)], body)?;
         self.expect(&step, &ty, body.span)?;
+        let is_number = |ty: &Type| matches!(ty, Type::Bit | Type::Bits(_) | Type::Int);
+        if is_number(&step.ty()) && is_number(&ty) && step.ty() != ty {
+            return Err(self.mismatch(
+                body.span,
+                &format!("exactly `{ty}`, like the start"),
+                &step,
+            ));
+        }
         let ty = if ty.element() == Some(&Type::Any) { step.ty() } else { ty };
         operands.push(step);
         self.compute(Head::Loop(Foldl, self.bound.len() as u32), operands, ty, place)

@@ -12,13 +12,16 @@ pub struct Problem {
     pub place: Place,
     pub message: String,
     pub related: Vec<(Place, &'static str)>,
+    /// For a computation in a template: the way there from `place`, and last the computation.
+    pub chain: Vec<Place>,
     /// A replacement for the text at `place`.
     pub suggestion: Option<ArcStr>,
 }
 
 impl Problem {
     pub(super) fn new(check: &'static Check, place: Place, message: impl Into<String>) -> Self {
-        Self { check, place, message: message.into(), related: Vec::new(), suggestion: None }
+        let (related, chain) = Default::default();
+        Self { check, place, message: message.into(), related, chain, suggestion: None }
     }
 
     pub(super) fn related(mut self, place: Place, message: &'static str) -> Self {
@@ -71,7 +74,12 @@ impl Evaluator<'_> {
         let problem = if origin.statement == self.site.statement {
             Problem::new(check, origin, message)
         } else {
-            Problem::new(check, self.site, message).related(origin, "it is computed here")
+            let site = self.site;
+            let is_site = |it: &Place| it.statement == site.statement && it.span.covers(site.span);
+            let links = self.chain.iter().filter(|link| !is_site(link));
+            let mut chain: Vec<_> = links.copied().chain([origin]).collect();
+            chain.dedup();
+            Problem { chain, ..Problem::new(check, self.site, message) }
         };
         self.fail(problem)
     }

@@ -211,7 +211,7 @@ impl Evaluator<'_> {
     }
 
     fn declare_record_local(&mut self, name: &Identifier, value: &Expr) -> Eval<()> {
-        let value = self.variable_value(value);
+        let value = self.standalone(value);
         let Some(record) = &mut self.record else { return Ok(()) };
         let field = record.draft.layout.field(&name.text).map(|field| field.place);
         if field.is_some() || record.locals.iter().any(|local| local.name == name.text) {

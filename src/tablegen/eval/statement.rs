@@ -142,7 +142,11 @@ impl Evaluator<'_> {
     }
 
     fn push_lets(&mut self, bindings: &[ast::Binding]) {
-        let lets: Vec<_> = bindings.iter().map(|it| self.assignment(it).map(Arc::new)).collect();
+        let mut elaborate = |binding: &ast::Binding| {
+            self.demand_own_type(&binding.value)?;
+            self.assignment(binding).map(Arc::new)
+        };
+        let lets: Vec<_> = bindings.iter().map(&mut elaborate).collect();
         self.context_mut().lets.extend(lets);
     }
 
@@ -291,21 +295,13 @@ impl Evaluator<'_> {
     }
 
     fn defvar(&mut self, name: &Identifier, value: &Expr) -> Eval<()> {
-        let value = self.variable_value(value);
+        let value = self.standalone(value);
         if self.context.scope_start.is_some() {
             return self.declare_local(name, value);
         }
         self.claim_global(name)?;
         self.bind(Namespace::Variable, &name.text, value.map_or(Binding::Failed, Binding::Value));
         Ok(())
-    }
-
-    pub(super) fn variable_value(&mut self, value: &Expr) -> Eval<Value> {
-        if matches!(&value.kind, ExprKind::List(items, None) if items.is_empty()) {
-            let message = "this list has no type; write `[]<type>`";
-            return Err(self.fail_at(&checks::TYPE_MISMATCH, value.span, message));
-        }
-        self.expression(value)
     }
 
     fn foreach(&mut self, name: &Identifier, sequence: &Expr, body: &[Node]) {
@@ -323,7 +319,7 @@ impl Evaluator<'_> {
         let pieces = match &sequence.kind {
             ExprKind::Bits(pieces) => pieces,
             ExprKind::Range(_) => std::slice::from_ref(sequence),
-            _ => match self.expression(sequence)? {
+            _ => match self.standalone(sequence)? {
                 number @ Value::Int(_) => return Ok(Value::list([number], Type::Int)),
                 list if list.ty().element().is_some() => return Ok(list),
                 other => return Err(self.mismatch(sequence.span, "a list or a range", &other)),

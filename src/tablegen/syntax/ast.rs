@@ -184,11 +184,12 @@ impl File {
         walk(&self.items, visit);
     }
 
-    pub fn syntax_errors(&self) -> Vec<Diagnostic> {
+    pub fn syntax_errors(&self, text: &str) -> Vec<Diagnostic> {
         let mut errors = self.errors.clone();
         self.for_each_item(&mut |item| {
             if let NodeKind::Broken(Broken { error: Some(error), .. }) = &item.statement.node.kind {
-                errors.push(error.as_ref().clone().map_spans(|span| span.shifted(item.span.start)));
+                let error = error.as_ref().clone().map_spans(|span| span.shifted(item.span.start));
+                errors.push(super::syntax_error::with_gap(error, text));
             }
         });
         errors

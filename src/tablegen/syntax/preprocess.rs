@@ -29,7 +29,7 @@ pub struct Inclusion {
 impl Inclusion {
     /// The errors of the preprocessor and of the parser.
     pub fn all_errors(&self) -> Vec<Diagnostic> {
-        let mut errors = self.variant.file().syntax_errors();
+        let mut errors = self.variant.file().syntax_errors(&self.source.text);
         errors.extend_from_slice(&self.errors);
         errors
     }

@@ -7,6 +7,7 @@ use tree_sitter::{LogType, Parser};
 
 use super::parse::parse_while;
 use super::recover::tokens;
+use crate::base::Diagnostic;
 
 /// What may be missing, in the order in which it is offered, each with text that stands for it.
 const EXPECTATIONS: &[(&str, &str)] = &[
@@ -28,6 +29,9 @@ const EXPECTATIONS: &[(&str, &str)] = &[
     ("`}`", "}"),
 ];
 
+/// Ends the message for a statement that stops too early.
+const AT_END: &str = "after this";
+
 /// Each expectation costs a parse of the text before the error.
 const LONGEST_EXPLAINED: usize = 16 << 10;
 
@@ -38,9 +42,15 @@ pub(super) fn describe(text: &str) -> (Range<usize>, String) {
     let expected = expected_after(&text[..accepted]);
     let Some(token) = tokens(&text[accepted..]).first().copied() else {
         let last = tokens(text).last().map_or(0..1, |token| token.range());
-        return (last, format!("expected {} after this", expected.as_deref().unwrap_or("more")));
+        return (last, format!("expected {} {AT_END}", expected.as_deref().unwrap_or("more")));
     };
     let place = accepted + token.start..accepted + token.range().end;
+    if let Some((opener, closer)) = unclosed_bracket(&text[..accepted], token.text) {
+        return (
+            opener,
+            format!("this has no `{closer}` before the `{}` that follows", token.text),
+        );
+    }
     let found = match token.text.as_bytes() {
         [b'"', ..] if !is_viable(&format!("dump {}", token.text)) => {
             return (place, "this string has no closing quote".to_owned());
@@ -54,6 +64,32 @@ pub(super) fn describe(text: &str) -> (Range<usize>, String) {
         Some(expected) => (place, format!("expected {expected}, found {found}")),
         None => (place, format!("did not expect {found} here")),
     }
+}
+
+/// If a statement stops too early, its error takes in the blank lines where the rest belongs.
+pub(super) fn with_gap(mut error: Diagnostic, source: &str) -> Diagnostic {
+    if error.message.ends_with(AT_END) {
+        let rest = &source[error.span.end as usize..];
+        let blank = &rest[..rest.len() - rest.trim_start().len()];
+        let gap = blank.rsplit_once('\n').map_or("", |(gap, _)| gap.trim_end_matches('\r'));
+        error.span.end += if gap.contains('\n') { gap.len() as u32 } else { 0 };
+    }
+    error
+}
+
+/// In `[a, [b]>`, the writer took the `]` to close the first `[`, so the `>` is not the mistake.
+fn unclosed_bracket(accepted: &str, found: &str) -> Option<(Range<usize>, &'static str)> {
+    const PAIRS: [(&str, &str); 3] = [("(", ")"), ("[", "]"), ("<", ">")];
+    let (tokens, mut open) = (tokens(accepted), Vec::new());
+    for token in &tokens {
+        if let Some((_, closer)) = PAIRS.iter().find(|(opener, _)| *opener == token.text) {
+            open.push((token.range(), *closer));
+        } else if PAIRS.iter().any(|(_, closer)| *closer == token.text) {
+            open.pop();
+        }
+    }
+    let (innermost, last) = (open.pop()?, tokens.last()?.text);
+    (innermost.1 == last && found != last && open.last()?.1 == found).then_some(innermost)
 }
 
 /// Where a value is missing, the parser takes the keyword after it for a name, and fails only later.

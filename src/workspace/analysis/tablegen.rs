@@ -8,10 +8,11 @@ use rustc_hash::FxHashSet;
 use super::{Analysis, Content, Refusal, admit};
 use crate::base::{Cancel, Cancelled, Diagnostic, Related, Severity};
 use crate::lit::Script;
+use crate::registry::{self, Lint};
 use crate::tablegen::checks::{SYNTAX, UNKNOWN_CLASS};
 use crate::tablegen::{self, Evaluation, OutlineItem, Source};
 use crate::workspace::severity::Comments;
-use crate::workspace::{Workspace, disk};
+use crate::workspace::{Origin, Workspace, disk};
 
 /// A file that includes nothing and lacks this many classes is a fragment rather than misspelt.
 const FRAGMENT_UNKNOWNS: usize = 3;
@@ -24,6 +25,7 @@ pub struct TableGenFile {
     /// Some version of it evaluated on its own, so its errors are not for lack of an includer.
     has_stood_alone: bool,
     pub(super) lacks_mlir: bool,
+    lint: Lint,
 }
 
 impl TableGenFile {
@@ -85,12 +87,37 @@ impl Workspace {
         let has_stood_alone = (!alone.has_errors() && alone.defs().next().is_some())
             || previous.is_some_and(|file| file.has_stood_alone && file.source.path == *path);
         let lacks_mlir = alone.missing_includes().iter().any(|it| self.is_lack_of_mlir(it));
-        let mut file = TableGenFile { source, alone, context: None, has_stood_alone, lacks_mlir };
-        let diagnostics =
+        let lint = Lint::default();
+        let mut file =
+            TableGenFile { source, alone, context: None, has_stood_alone, lacks_mlir, lint };
+        let mut diagnostics =
             self.diagnose(&mut file, previous.and_then(|it| it.context.as_deref()), cancel)?;
-        let file = Arc::new(file);
-        self.shared.texts.judge(&file, diagnostics.iter().filter(|it| it.is_error()).count());
+        let (lint, mut found) =
+            Lint::run(file.widest_evaluation(), path, previous.map(|it| &it.lint));
+        let doubtful = self.lower_doubtful(path, &mut found);
+        diagnostics.extend(found);
+        let errors = doubtful + diagnostics.iter().filter(|it| it.is_error()).count();
+        let file = Arc::new(TableGenFile { lint, ..file });
+        self.shared.texts.judge(&file, errors, doubtful);
         Ok((file, diagnostics))
+    }
+
+    /// Turns errors into warnings where the project's MLIR may differ, and counts them.
+    fn lower_doubtful(&self, path: &Path, found: &mut [Diagnostic]) -> usize {
+        let Some(mlir) = self.installation().filter(|_| !found.is_empty()) else { return 0 };
+        let folders = mlir.own_folders();
+        let is_upstream = |path: &Path| folders.iter().any(|folder| path.starts_with(folder));
+        let is_assumed = mlir.origin == Origin::Installed && !is_upstream(path);
+        let is_other_release = !mlir.is_reference_release();
+        let is_doubtful = |it: &&mut Diagnostic| {
+            let mut others = it.related.iter().filter_map(|related| related.path.as_deref());
+            (is_assumed || is_other_release) && registry::checks::depends_on_version(it.check)
+                || is_assumed && others.any(is_upstream)
+        };
+        let errors = found.iter_mut().filter(|it| it.is_error());
+        let mut doubtful: Vec<_> = errors.filter(is_doubtful).collect();
+        doubtful.iter_mut().for_each(|it| it.severity = Severity::Warning);
+        doubtful.len()
     }
 
     fn diagnose(
