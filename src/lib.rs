@@ -1,4 +1,4 @@
-//! A language server and linter for MLIR and TableGen.
+//! A language server and linter for MLIR, PDLL and TableGen.
 //!
 //! The modules are layers, each of which uses only those below it; see `docs/architecture.md`.
 

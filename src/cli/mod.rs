@@ -18,7 +18,7 @@ use clap::{Parser, Subcommand};
 
 use crate::base::STACK_SIZE;
 
-/// A language server and linter for MLIR and TableGen.
+/// A language server and linter for MLIR, PDLL and TableGen.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
 struct Arguments {

@@ -1,35 +1,18 @@
 //! Finds the ops that .pdll files name.
 
-use std::path::Path;
-use std::sync::Arc;
-
-use ropey::Rope;
-
-use super::{FileKind, Workspace, disk};
+use super::Workspace;
 use crate::base::{Cancel, Location, Span};
-use crate::tablegen::token_spans;
+use crate::tablegen::{Source, token_spans};
 
 impl Workspace {
-    /// Each `op<name>` and `Op<name>`, by path and position. `buffers` shadow the disk.
-    pub fn op_uses_in_pdll(
-        &self,
-        op: &str,
-        buffers: &[(Arc<Path>, Rope)],
-        cancel: &Cancel,
-    ) -> Vec<Location> {
-        let files = self.scope.search(cancel, |entry, below| {
-            let is_open = || buffers.iter().any(|it| *it.0 == *entry.path());
-            let is_wanted = self.config.kind_of(below) == Some(FileKind::Pdll) && !is_open();
-            Some(spans_of(op, &is_wanted.then(|| disk::read_text(entry.path()))?.ok()?))
-        });
-        let open = buffers.iter().filter(|(path, _)| FileKind::of(path) == Some(FileKind::Pdll));
-        let open = open.map(|(path, text)| (path.clone(), spans_of(op, &String::from(text))));
-        let mut files: Vec<_> =
-            files.into_iter().map(|(path, spans)| (Arc::from(path), spans)).chain(open).collect();
-        files.sort();
-        let located = files.into_iter().flat_map(|(path, spans)| {
-            spans.into_iter().map(move |span| Location { path: path.clone(), span })
-        });
+    /// Each `op<name>` and `Op<name>`, by path and position.
+    pub fn op_uses_in_pdll(&self, op: &str, cancel: &Cancel) -> Vec<Location> {
+        let located =
+            self.pdll_files_with(op, cancel).into_iter().flat_map(|Source { path, text }| {
+                spans_of(op, &text)
+                    .into_iter()
+                    .map(move |span| Location { path: path.clone(), span })
+            });
         located.collect()
     }
 }

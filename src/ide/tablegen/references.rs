@@ -49,11 +49,10 @@ fn in_other_languages(
         let locations = match item {
             Item::Pass(pass) => return Some(passes::uses_of_pass(context.snapshot, pass, search)),
             Item::Dialect(_) => return None,
-            Item::Op(op) => [
-                workspace.uses(item, buffers, None, cancel),
-                workspace.op_uses_in_pdll(op, buffers, cancel),
-            ]
-            .concat(),
+            Item::Op(op) => {
+                [workspace.uses(item, buffers, None, cancel), workspace.op_uses_in_pdll(op, cancel)]
+                    .concat()
+            }
             Item::Value(..) => workspace.uses(item, buffers, None, cancel),
         };
         Some(locations.into_iter().map(Place::Elsewhere).collect())
