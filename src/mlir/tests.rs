@@ -89,12 +89,15 @@ proptest! {
             prop_assert_eq!(document.diagnostics(), fresh.diagnostics(), "{}", text);
             prop_assert_eq!(document.outline(), fresh.outline());
             let rope = ropey::Rope::from_str(&text);
-            for offset in cursors.iter().map(|cursor| cursor.index(text.len() + 1) as u32) {
-                let offset = text.floor_char_boundary(offset as usize) as u32;
+            for (count, offset) in cursors.iter().map(|cursor| cursor.index(text.len() + 1)).enumerate() {
+                let offset = text.floor_char_boundary(offset) as u32;
                 let [edited, fresh] = [&document, &fresh].map(|it| {
                     let query = it.query(&rope);
-                    let named = (query.mention_at(offset), query.rename(offset, "x"));
-                    (named, query.usage(offset), query.candidates(offset).map(|it| it.span))
+                    // These parse text again, which is slow without optimisation.
+                    let costly = (count < 3).then(|| {
+                        (query.mention_at(offset), query.usage(offset), query.candidates(offset).map(|it| it.span))
+                    });
+                    (query.definition(offset), query.rename(offset, "x"), costly)
                 });
                 prop_assert_eq!(edited, fresh, "at {} of {}", offset, text);
             }
