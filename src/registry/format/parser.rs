@@ -173,7 +173,12 @@ impl<'a> Parser<'a> {
             literal if literal.starts_with('`') => "a literal".to_owned(),
             token => format!("`{token}`"),
         };
-        self.error(format!("expected {what}, found {found}"))
+        let mut error = self.error(format!("expected {what}, found {found}"));
+        // What is missing may belong at the end of the line above.
+        if self.end > 0 && self.text[self.end..self.at].contains('\n') {
+            error.span = error.span.map(|span| span.to(Span::at(self.end as u32)));
+        }
+        error
     }
 
     fn error(&mut self, message: impl Into<String>) -> FormatError {

@@ -2,6 +2,7 @@
 
 use super::finding::{Finding, Spot};
 use super::member::Member;
+use crate::registry::checks::FORMAT_VARIABLE;
 use crate::registry::format::FormatError;
 use crate::registry::format::rules::{self, Signature};
 use crate::tablegen::Record;
@@ -24,8 +25,17 @@ pub fn check<'a>(
             found.push(Finding::new(check, member.spot(), message));
         }
         let spot = span.map_or(Spot::Record, Spot::Format);
-        let mut finding = Finding::new(check, spot, message).suggesting(suggestion);
+        let mut finding = Finding::new(check, spot.clone(), message).suggesting(suggestion);
         if let Some(earlier) = earlier {
+            // Either of the two may be the one to remove.
+            if *check == FORMAT_VARIABLE {
+                let first = Finding::new(
+                    check,
+                    Spot::Format(earlier),
+                    "this is in the format again further on",
+                );
+                found.push(first.related(spot, "the later one"));
+            }
             finding = finding.related(Spot::Format(earlier), "the earlier one");
         }
         if let Some(member) = member {

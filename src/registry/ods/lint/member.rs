@@ -66,6 +66,10 @@ pub fn check_clashes(members: &[Member<'_>], found: &mut Vec<Finding>) {
             true => format!("`${name}` is already the name of the {}", role.noun()),
             false => format!("`${name}` and `${other}` would both have the method `get{accessor}`"),
         };
+        // Either of the two may be the one to remove or rename.
+        let clash =
+            Finding::new(&MEMBER, first.spot(), format!("`${other}` clashes with a later name"));
+        found.push(clash.related(member.spot(), "the other"));
         found
             .push(Finding::new(&MEMBER, member.spot(), message).related(first.spot(), "the other"));
     }

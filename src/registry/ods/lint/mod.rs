@@ -78,6 +78,10 @@ fn findings(record: Record<'_>) -> Vec<Finding> {
         op::check(record, &mut found);
     } else if record.is_a("AttrOrTypeDef") {
         value::check(record, &mut found);
+        // These stand among ops, in files that `-gen-op-defs` accepts whatever their format is.
+        if record.is_a("EnumAttr") {
+            found = found.into_iter().map(Finding::overlooked).collect();
+        }
     } else if record.has_field("sourcePattern") && record.is_a("Pattern") {
         pattern::check(record, &mut found);
     } else if record.is_a("PassBase") {
