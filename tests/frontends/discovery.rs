@@ -207,3 +207,13 @@ fn a_bad_setting_is_reported_with_its_line() {
         );
     }
 }
+
+/// Otherwise, running the program from this checkout would turn errors into warnings.
+#[test]
+fn fixtures_and_examples_do_not_make_this_checkout_a_project_with_dialects() {
+    let home = Folder::new(&[]);
+    let mut status = home.command(&["status", "--format=json"]);
+    let output = status.current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap();
+    let status: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!((&status["is_assumed"], &status["project_files"]), (&json!(false), &json!([])));
+}
