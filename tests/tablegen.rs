@@ -258,7 +258,7 @@ fn outline() {
     let items = tablegen::outline(&source(ROOT, text), &ParseCache::default());
     assert_eq!(
         show(&items, (0..text.len()).into()),
-        "Class C [Parameter p [], Field f []], Defset S [Def A#i [Field f []]], \
+        "Class C [Parameter p [], Field f []], Def broken [], Defset S [Def A#i [Field f []]], \
          Multiclass M [Def def : C []], Defm X [], Variable v []"
     );
 }
