@@ -11,11 +11,25 @@ pub enum FileKind {
 
 impl FileKind {
     pub fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()? {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
             "mlir" => Some(Self::Mlir),
             "td" => Some(Self::TableGen),
             "pdll" => Some(Self::Pdll),
             _ => None,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_case_of_an_extension_does_not_matter() {
+        let kinds = ["A.MLIR", "A.TD", "a.Pdll", "a.txt"].map(|it| FileKind::of(Path::new(it)));
+        assert_eq!(
+            kinds,
+            [Some(FileKind::Mlir), Some(FileKind::TableGen), Some(FileKind::Pdll), None]
+        );
     }
 }
