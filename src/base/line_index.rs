@@ -1,5 +1,7 @@
 //! Byte offsets to lines and columns.
 
+use std::cell::OnceCell;
+
 use super::Span;
 
 /// A position that counts from zero. The column counts characters.
@@ -13,7 +15,11 @@ pub struct LineColumn {
 pub struct LineIndex<'a> {
     text: &'a str,
     starts: Vec<u32>,
+    /// The characters before each block, counted only once a line is longer than a block.
+    characters: OnceCell<Vec<usize>>,
 }
+
+const BLOCK: usize = 1 << 12;
 
 impl<'a> LineIndex<'a> {
     pub fn new(text: &'a str) -> Self {
@@ -21,14 +27,30 @@ impl<'a> LineIndex<'a> {
         let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes)
             .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
         let starts = std::iter::once(0).chain(breaks.map(|at| at as u32 + 1)).collect();
-        Self { text, starts }
+        Self { text, starts, characters: OnceCell::new() }
     }
 
     pub fn position(&self, offset: u32) -> LineColumn {
         let offset = self.text.floor_char_boundary(offset as usize);
         let line = self.starts.partition_point(|&start| start as usize <= offset) - 1;
-        let column = self.text[self.starts[line] as usize..offset].chars().count();
+        let column = match self.starts[line] as usize {
+            start if offset - start <= BLOCK => self.text[start..offset].chars().count(),
+            start => self.characters_before(offset) - self.characters_before(start),
+        };
         LineColumn { line: line as u32, column: column as u32 }
+    }
+
+    fn characters_before(&self, offset: usize) -> usize {
+        let count = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
+        let bytes = self.text.as_bytes();
+        let characters = self.characters.get_or_init(|| {
+            let totals = bytes.chunks(BLOCK).scan(0, |total, block| {
+                *total += count(block);
+                Some(*total)
+            });
+            std::iter::once(0).chain(totals).collect()
+        });
+        characters[offset / BLOCK] + count(&bytes[offset - offset % BLOCK..offset])
     }
 
     /// Where `line` starts, or the end of the text for a line past the last.
@@ -58,5 +80,12 @@ mod tests {
             (position.line, position.column)
         };
         assert_eq!([at('a'), at('x'), at('y'), at('z')], [(0, 0), (1, 2), (2, 0), (3, 0)]);
+    }
+
+    #[test]
+    fn counts_characters_in_a_long_line() {
+        let text = format!("é\n{}", "é😀x".repeat(BLOCK));
+        let position = LineIndex::new(&text).position(text.len() as u32 - 1);
+        assert_eq!(position, LineColumn { line: 1, column: 3 * BLOCK as u32 - 1 });
     }
 }

@@ -12,6 +12,7 @@ pub fn nearest_within<S: AsRef<str>>(
     candidates: impl IntoIterator<Item = S>,
     limit: usize,
 ) -> Option<S> {
+    let own_letters = letters(written);
     candidates
         .into_iter()
         .filter_map(|candidate| {
@@ -19,11 +20,24 @@ pub fn nearest_within<S: AsRef<str>>(
             if name == written || name.len().abs_diff(written.len()) > limit {
                 return None;
             }
+            // Each letter that only one of them has takes an edit.
+            let other = letters(name);
+            let lacking =
+                (own_letters & !other).count_ones().max((other & !own_letters).count_ones());
+            if lacking as usize > limit {
+                return None;
+            }
             let distance = distance(written, name);
             (distance <= limit).then_some((distance, candidate))
         })
         .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())))
         .map(|(_, candidate)| candidate)
+}
+
+/// The ASCII characters of a name as a set, in which some share a bit.
+fn letters(name: &str) -> u64 {
+    let ascii = name.bytes().filter(u8::is_ascii);
+    ascii.fold(0, |set, byte| set | 1 << (byte.to_ascii_uppercase() % 64))
 }
 
 fn distance(a: &str, b: &str) -> usize {

@@ -16,7 +16,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 
-use crate::base::STACK_SIZE;
+use crate::base::{STACK_SIZE, memory};
 
 /// A language server and linter for MLIR, PDLL and TableGen.
 #[derive(Parser)]
@@ -32,7 +32,7 @@ struct Arguments {
 enum Command {
     /// Speak the Language Server Protocol on standard input and output (the default)
     Server(server::Arguments),
-    /// Lint .mlir and .td files
+    /// Lint .mlir, .td and .pdll files
     Check(check::Arguments),
     /// Check one `--pass-pipeline` value
     Pipeline(pipeline::Arguments),
@@ -58,6 +58,7 @@ enum Outcome {
 }
 
 pub fn main() -> ExitCode {
+    memory::start_with_small_pages();
     let Arguments { command, server } = Arguments::parse();
     let command = command.unwrap_or(Command::Server(server));
     let outcome = on_large_stacks(command).unwrap_or_else(|error| output::failure(&error));

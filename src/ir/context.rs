@@ -1,5 +1,6 @@
 //! The owner of a document's names, types and attributes.
 
+use compact_str::CompactString;
 use smallvec::SmallVec;
 
 use super::interner::Interner;
@@ -33,7 +34,7 @@ pub struct DialectValue {
 }
 
 pub struct Context {
-    names: Interner<Box<str>>,
+    names: Interner<CompactString>,
     types: Interner<TypeKind>,
     attrs: Interner<AttrKind>,
 }
@@ -56,7 +57,7 @@ impl Default for Context {
 impl Context {
     #[inline]
     pub fn name(&self, text: &str) -> Name {
-        Name(self.names.intern::<str, _>(text, Box::from))
+        Name(self.names.intern::<str, _>(text, CompactString::from))
     }
 
     #[inline]

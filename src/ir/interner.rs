@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 use std::hash::{BuildHasher, Hash};
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use hashbrown::HashTable;
 use parking_lot::Mutex;
@@ -13,8 +13,8 @@ const SHARDS: usize = 16;
 
 pub(super) struct Interner<T> {
     values: boxcar::Vec<T>,
-    /// Ids by hash. A file repeats a few values endlessly, and these are found without a lock.
-    recent: Box<[AtomicU32]>,
+    /// A hash above an id. A file repeats a few values endlessly, which are found without a lock.
+    recent: Box<[AtomicU64]>,
     /// Entries are a hash and an id; with the hash at hand, growing reads no values.
     shards: [Mutex<HashTable<(u32, u32)>>; SHARDS],
 }
@@ -23,7 +23,7 @@ impl<T: Hash + Eq> Interner<T> {
     pub fn new() -> Self {
         Self {
             values: boxcar::Vec::new(),
-            recent: (0..RECENT).map(|_| AtomicU32::new(0)).collect(),
+            recent: (0..RECENT).map(|_| AtomicU64::new(0)).collect(),
             shards: std::array::from_fn(|_| Mutex::default()),
         }
     }
@@ -49,22 +49,23 @@ impl<T: Hash + Eq> Interner<T> {
         let recent = &self.recent[(hash >> 32) as usize % RECENT];
         let is_key =
             |id: u32| self.values.get(id as usize).is_some_and(|v| v.borrow() == key.borrow());
-        let guess = recent.load(Ordering::Relaxed);
-        if is_key(guess) {
-            return guess;
+        let (short, guess) = (hash as u32, recent.load(Ordering::Relaxed));
+        if (guess >> 32) as u32 == short && is_key(guess as u32) {
+            return guess as u32;
         }
-        let short = hash as u32;
         let spread = |short: u32| u64::from(short).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let mut table = self.shards[(hash >> 48) as usize % SHARDS].lock();
-        let id = match table.find(spread(short), |&(other, id)| other == short && is_key(id)) {
-            Some(&(_, id)) => id,
+        match table.find(spread(short), |&(other, id)| other == short && is_key(id)) {
+            Some(&(_, id)) => {
+                // Only now, so that values which are seen once push out nothing.
+                recent.store(u64::from(short) << 32 | u64::from(id), Ordering::Relaxed);
+                id
+            }
             None => {
                 let id = self.values.push(own(key)) as u32;
                 table.insert_unique(spread(short), (short, id), |&(short, _)| spread(short));
                 id
             }
-        };
-        recent.store(id, Ordering::Relaxed);
-        id
+        }
     }
 }

@@ -6,6 +6,8 @@ use memchr::memmem;
 
 use crate::pipeline::Mapped;
 
+pub(super) const RUN: &str = "RUN:";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Keyword {
     Run,
@@ -87,7 +89,7 @@ fn keywords(file: &str) -> Vec<(usize, Keyword)> {
     let ends = |keyword: &'static str, limit: usize| {
         memmem::find_iter(&file.as_bytes()[..limit], keyword).map(|at| at + keyword.len())
     };
-    let mut keywords: Vec<_> = ends("RUN:", file.len()).map(|end| (end, Keyword::Run)).collect();
+    let mut keywords: Vec<_> = ends(RUN, file.len()).map(|end| (end, Keyword::Run)).collect();
     let Some(&(last_run, _)) = keywords.last() else { return keywords };
     keywords.extend(ends("DEFINE:", last_run).map(|end| {
         let is_redefinition = file[..end].ends_with("REDEFINE:");

@@ -23,6 +23,9 @@ pub use runs::{Run, Step};
 use crate::base::{Diagnostic, Span};
 use crate::pipeline::{Analysis, Environment, MOST_DIAGNOSTICS};
 
+/// A text with none of these is no test and no dump, whose headers start as a split does.
+pub const MARKERS: [&str; 3] = [directives::RUN, split::DEFAULT_MARKER, expected::STEM];
+
 /// Checks the passes and options in the RUN lines of a file.
 pub fn check(text: &str, env: &Environment) -> Analysis {
     Script::parse(text).check(env)

@@ -8,7 +8,7 @@ use crate::base::Span;
 use crate::pipeline::Mapped;
 
 const FLAG: &str = "split-input-file";
-const DEFAULT_MARKER: &str = "// -----";
+pub(super) const DEFAULT_MARKER: &str = "// -----";
 
 /// Cuts at the marker of the first command that splits, wherever in a line it stands.
 pub(super) fn as_commands_do(script: &Script, input: &Input) -> Vec<Span> {

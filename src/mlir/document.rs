@@ -5,10 +5,11 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::alias::Aliases;
 use super::checks;
 use super::language::Language;
 use super::link::{self, Linked};
-use super::parser::{self, Aliases, Piece, Reusable};
+use super::parser::{self, Piece, Reusable};
 use super::tree::{Placed, Tree};
 use super::unit::Unit;
 use super::verify::{Verified, Verifier};
@@ -198,14 +199,10 @@ impl Reusable for Earlier<'_> {
     }
 }
 
-fn location_errors<'a>(
-    unit: &'a Unit,
-    aliases: &'a Aliases,
-    context: &'a Context,
-) -> impl Iterator<Item = Diagnostic> + 'a {
-    unit.location_aliases.iter().filter_map(|&(name, span)| {
-        let written = || context.text(name);
-        match aliases.get(&name).map(|&value| context.attr(value).kind()) {
+fn location_errors(unit: &Unit, aliases: &Aliases, context: &Context) -> Vec<Diagnostic> {
+    let errors = unit.location_aliases.iter().filter_map(|&(name, span)| {
+        let written = || name.spelled(context);
+        match aliases.get(name).map(|value| context.attr(value).kind()) {
             Some(AttrKind::Location | AttrKind::Unknown | AttrKind::Dialect { .. }) => None,
             Some(_) => Some(Diagnostic::new(
                 &checks::SYNTAX,
@@ -218,7 +215,9 @@ fn location_errors<'a>(
                 format!("undefined alias `{}`", written()),
             )),
         }
-    })
+    });
+    let is_clean = unit.locations_are_defined.test(aliases, || errors.clone().next().is_none());
+    if is_clean { Vec::new() } else { errors.collect() }
 }
 
 /// One hint for each dialect that the registry lacks, or a warning if it looks like a slip.

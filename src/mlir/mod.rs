@@ -3,6 +3,7 @@
 //! A [`Document`] is made in three steps: `parser` cuts the text into units and parses each on its
 //! own, `link` resolves values and blocks across them, and `verify` checks each op.
 
+mod alias;
 pub mod checks;
 mod dialects;
 mod document;
@@ -32,9 +33,6 @@ pub use query::{
     SourcePosition, Target, Usage,
 };
 pub use survey::{Survey, SurveyedSymbol};
-
-/// The size in bytes of the largest file that is analysed.
-pub const SIZE_LIMIT: usize = 1 << 30;
 
 /// How deep regions, types and attributes may nest.
 pub const NESTING_LIMIT: u32 = 2_000;

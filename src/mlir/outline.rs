@@ -29,7 +29,7 @@ impl Document {
             items.extend(
                 here.unit.aliases.iter().filter(|alias| alias.value != AttrId::LOCATION).map(
                     |alias| OutlineItem {
-                        name: self.context.text(alias.name).to_owned(),
+                        name: alias.name.spelled(&self.context),
                         detail: self.context.attr(alias.value).to_string(),
                         kind: NameKind::Alias,
                         span: here.shift.span(alias.span),

@@ -6,6 +6,7 @@ use memchr::memmem;
 
 use super::Change;
 use super::lexer::{self, Kind, Token};
+use crate::base::contains_any;
 use crate::pipeline::{
     Analysis, CURSOR, Embedded, Environment, HOLE, MOST_DIAGNOSTICS, Mapped, Prefix,
 };
@@ -20,7 +21,10 @@ pub struct PipelineSites(Vec<u32>);
 
 impl PipelineSites {
     pub fn find(text: &str) -> Self {
-        Self(sites_in(text, 0, text.len()))
+        match contains_any(text, &[REPRODUCER, APPLY_PASS]) {
+            true => Self(sites_in(text, 0, text.len())),
+            false => Self::default(),
+        }
     }
 
     /// The sites of `text`, which `change` led to. Only what changed is searched.

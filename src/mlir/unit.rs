@@ -8,6 +8,7 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use super::alias::{AliasName, Passed};
 use super::language::{DefaultDialect, Language, OpId};
 use crate::base::{Diagnostic, Span};
 use crate::ir::{AttrId, Context, Name, TypeId};
@@ -35,7 +36,8 @@ pub struct Unit {
     pub symbols: Vec<SymbolDef>,
     pub aliases: Vec<AliasDef>,
     /// Aliases in trailing locations, which may be defined further down.
-    pub location_aliases: Vec<(Name, Span)>,
+    pub location_aliases: Vec<(AliasName, Span)>,
+    pub locations_are_defined: Passed,
     /// The first op of each dialect that the registry lacks.
     pub unknown_dialects: Vec<(Name, Span)>,
     pub diagnostics: Vec<Diagnostic>,
@@ -53,7 +55,8 @@ pub struct Inputs {
     /// How far the parser looked.
     pub examined: u32,
     pub saw_end: bool,
-    pub aliases: Vec<(Name, Option<AttrId>)>,
+    pub aliases: Vec<(AliasName, Option<AttrId>)>,
+    pub aliases_hold: Passed,
     /// Opening braces less closing ones in the whole piece, if recovery asked.
     pub brace_balance: Option<i32>,
     /// A message of its depends on more than these, as a suggestion does on all the aliases.
@@ -345,7 +348,7 @@ pub struct Mention {
 pub enum MentionKind {
     /// The name at this depth of a symbol reference.
     Symbol(AttrId, u16),
-    Alias(Name),
+    Alias(AliasName),
     Def(ValueKind, Name),
 }
 
@@ -362,8 +365,7 @@ pub struct SymbolDef {
 
 #[derive(Clone, Copy, Debug)]
 pub struct AliasDef {
-    /// With its `#` or `!`.
-    pub name: Name,
+    pub name: AliasName,
     pub name_span: Span,
     pub span: Span,
     /// A type is held as a type attribute.

@@ -2,7 +2,9 @@
 //! flight that could hold up a cancellation, and it survives a handler's panic.
 
 use std::panic::AssertUnwindSafe;
+use std::pin::pin;
 
+use futures_util::future::{Either, select};
 use futures_util::{FutureExt, SinkExt, StreamExt};
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::task::JoinSet;
@@ -10,11 +12,11 @@ use tower_lsp_server::LspService;
 use tower_lsp_server::jsonrpc::{Error, Request, Response};
 use tower_service::Service;
 
-use super::Ending;
 use super::convert::add_missing_capabilities;
 use super::handlers::Handlers;
 use super::input::Incoming;
 use super::output::Output;
+use super::{Ending, parent};
 use crate::workspace::Workspaces;
 
 pub async fn run(
@@ -33,7 +35,10 @@ pub async fn run(
 
     let mut unanswered = JoinSet::new();
     let mut ending = Ending::Abrupt;
-    while let Some(message) = incoming.recv().await {
+    let mut client_ended = Box::pin(parent::ended(None));
+    while let Either::Left((Some(message), _)) =
+        select(pin!(incoming.recv()), client_ended.as_mut()).await
+    {
         let request = match message {
             Incoming::Request(request) => request,
             Incoming::Response(response) => {
@@ -46,6 +51,10 @@ pub async fn run(
             }
         };
         match request.method() {
+            "initialize" => {
+                let process = request.params().and_then(|it| it["processId"].as_u64());
+                client_ended.set(parent::ended(process.and_then(|it| it.try_into().ok())));
+            }
             "exit" => break,
             "shutdown" => {
                 while unanswered.join_next().await.is_some() {}

@@ -10,6 +10,7 @@ mod handlers;
 mod hierarchy;
 mod input;
 mod output;
+mod parent;
 mod positions;
 mod progress;
 mod publish;

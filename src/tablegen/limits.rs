@@ -5,7 +5,6 @@ pub const SYNTAX_DEPTH: u32 = 1_000;
 pub const INCLUDE_DEPTH: usize = 200;
 /// `include` lines followed in one evaluation.
 pub const INCLUSIONS: usize = 50_000;
-pub const FILE_BYTES: usize = 256 << 20;
 /// Class instances that are needed to compute each other.
 pub const INSTANCE_DEPTH: u32 = 5_000;
 /// Nested calls of the evaluator. With the other depths, this fits in `base::STACK_SIZE`.

@@ -40,6 +40,11 @@ pub struct Source {
 /// Finds included files.
 pub trait Includes: Sync {
     fn include(&self, includer: &Path, name: &str) -> Option<Source>;
+
+    /// Why `include` gave nothing, if the file is there.
+    fn unreadable(&self, _includer: &Path, _name: &str) -> Option<String> {
+        None
+    }
 }
 
 pub struct Request<'a> {

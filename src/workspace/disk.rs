@@ -1,5 +1,6 @@
 //! Reads files and walks folders.
 
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,19 +8,32 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 use ignore::WalkBuilder;
 
-use super::FileKind;
 use super::discovery::is_upstream_folder;
+use super::{FileKind, Refusal};
+use crate::base::memory;
 
 pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub fn read_text(path: &Path) -> Result<String> {
-    std::fs::read(path).map(decode).with_context(|| cannot_read(path))
+    let limit = FileKind::of(path).unwrap_or(FileKind::Mlir).size_limit();
+    let read = |file: File| read_at_most(&file, file.metadata()?.len(), limit);
+    File::open(path).and_then(read).with_context(|| cannot_read(path))
 }
 
 pub fn read_standard_input() -> Result<String> {
-    let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes).context("cannot read standard input")?;
-    Ok(decode(bytes))
+    read_at_most(io::stdin(), 0, FileKind::Mlir.size_limit()).context("cannot read standard input")
+}
+
+/// A pipe or a device has a `size` of zero, and may never end.
+fn read_at_most(source: impl Read, size: u64, limit: usize) -> io::Result<String> {
+    let too_large = || io::Error::other(Refusal::TooLarge { limit });
+    if size > limit as u64 {
+        return Err(too_large());
+    }
+    memory::prepare_for(size);
+    let mut bytes = Vec::with_capacity(size as usize);
+    source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > limit { Err(too_large()) } else { Ok(decode(bytes)) }
 }
 
 pub fn write_text(path: &Path, text: &str) -> Result<()> {

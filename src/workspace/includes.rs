@@ -132,4 +132,8 @@ impl Includes for Workspace {
     fn include(&self, includer: &Path, name: &str) -> Option<Source> {
         self.source(&self.resolve(includer, name)?)
     }
+
+    fn unreadable(&self, includer: &Path, name: &str) -> Option<String> {
+        Some(format!("{:#}", super::disk::read_text(&self.resolve(includer, name)?).err()?))
+    }
 }

@@ -10,6 +10,14 @@ pub enum FileKind {
 }
 
 impl FileKind {
+    /// The size in bytes of the largest file that is read.
+    pub fn size_limit(self) -> usize {
+        match self {
+            Self::Mlir => 1 << 30,
+            Self::TableGen | Self::Pdll => 64 << 20,
+        }
+    }
+
     pub fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
             "mlir" => Some(Self::Mlir),

@@ -7,8 +7,6 @@ use crate::base::{Diagnostic, Span, lines_around};
 use crate::workspace::checks::INVALID_SEVERITY_COMMENT;
 use crate::workspace::disk::BYTE_ORDER_MARK;
 
-const MARKER: &str = "mlir-analyzer:";
-
 type Rule = (Code, Level);
 
 #[derive(Default)]
@@ -19,10 +17,12 @@ pub struct Comments {
 }
 
 impl Comments {
+    pub const MARKER: &str = "mlir-analyzer:";
+
     pub fn find(text: &str) -> Self {
         let mut comments = Self::default();
         let mut line = Span::default();
-        for at in memmem::find_iter(text.as_bytes(), MARKER) {
+        for at in memmem::find_iter(text.as_bytes(), Self::MARKER) {
             let Some(before) = text[..at].trim_end_matches([' ', '\t']).strip_suffix("//") else {
                 continue;
             };
@@ -35,7 +35,7 @@ impl Comments {
                 continue;
             }
             let governed = if code.is_empty() { line.to(line_after(text, line)) } else { line };
-            comments.read(text, (at + MARKER.len()..line.end as usize).into(), governed);
+            comments.read(text, (at + Self::MARKER.len()..line.end as usize).into(), governed);
         }
         comments
     }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use ropey::Rope;
 
 use super::{Workspace, disk};
-use crate::mlir::SIZE_LIMIT;
 
 impl Workspace {
     /// A relative `name` is tried from the folder of the file `from`, and from each folder above.
@@ -16,7 +15,6 @@ impl Workspace {
     }
 
     pub fn read_source(&self, path: &Path) -> Option<Rope> {
-        path.metadata().ok().filter(|it| it.len() <= SIZE_LIMIT as u64)?;
         Some(disk::read_text(path).ok()?.into())
     }
 }

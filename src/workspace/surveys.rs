@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::{FileKind, Workspace, disk};
 use crate::base::{Cancel, Location};
-use crate::mlir::{SIZE_LIMIT, Survey};
+use crate::mlir::Survey;
 use crate::registry::Item;
 
 /// The most uses of one name that are listed for one file, which may be generated.
@@ -45,9 +45,8 @@ impl Surveys {
             return Some(survey.clone());
         }
         let text = match &stamp {
-            Stamp::Open(text) if text.len_bytes() <= SIZE_LIMIT => String::from(text),
-            Stamp::Saved(size, _) if *size <= SIZE_LIMIT as u64 => disk::read_text(path).ok()?,
-            _ => return None,
+            Stamp::Open(text) => String::from(text),
+            Stamp::Saved(..) => disk::read_text(path).ok()?,
         };
         let survey = Arc::new(Survey::of(&text));
         self.0.lock().insert(path.into(), (stamp, survey.clone()));

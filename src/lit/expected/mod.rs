@@ -6,6 +6,7 @@ mod insert;
 mod syntax;
 
 pub(super) use dead::check;
+pub(super) use syntax::STEM;
 use syntax::{Kind, Place, Written};
 
 use super::Script;
@@ -62,7 +63,7 @@ impl Expectations {
 
 fn find(file: &str) -> Vec<Expectation> {
     let read = |line: Span| Written::find(&file[line.range()], line.start);
-    let written: Vec<_> = lines_with(file, syntax::STEM).filter_map(read).collect();
+    let written: Vec<_> = lines_with(file, STEM).filter_map(read).collect();
     if written.is_empty() {
         return Vec::new();
     }

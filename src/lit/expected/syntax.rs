@@ -3,7 +3,7 @@
 use crate::base::Span;
 use crate::lit::comments::split_while;
 
-pub(super) const STEM: &str = "expected-";
+pub(in crate::lit) const STEM: &str = "expected-";
 pub(super) const KINDS: [(&str, Kind); 4] = [
     ("error", Kind::Error),
     ("warning", Kind::Warning),

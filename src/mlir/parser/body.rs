@@ -8,14 +8,14 @@ use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use super::{Parser, braces};
 use crate::base::{Cancel, Span};
-use crate::ir::{AttrId, Context, Name};
+use crate::ir::Context;
+use crate::mlir::alias::Aliases;
 use crate::mlir::language::{DefaultDialect, Language};
-use crate::mlir::lexer;
 use crate::mlir::unit::{Child, Shift, Surroundings, Unit};
+use crate::mlir::{NESTING_LIMIT, lexer};
 
 /// The bytes of text in one unit, and in the largest region that stays inside its op's unit.
 /// Tests use tiny units, so that small files cross every kind of boundary.
@@ -27,8 +27,8 @@ const PARALLEL_SIZE: u32 = UNIT_SIZE * 4;
 /// Deeper regions are parsed on one thread, since each level of wrong guesses doubles the work.
 const DEEPEST_PARALLEL: u32 = 4;
 
-/// The values of aliases, by their names with the sigil.
-pub type Aliases = FxHashMap<Name, AttrId>;
+/// How MLIR names the aliases of locations.
+pub(super) const LOCATION_STEM: &str = "#loc";
 
 /// The units of an earlier version of the text.
 pub trait Reusable: Sync {
@@ -54,6 +54,8 @@ pub struct Piece<'a> {
 pub(super) struct Shared<'a> {
     pub piece: &'a Piece<'a>,
     pub aliases: &'a Aliases,
+    /// `aliases` lacks the locations that other threads are parsing.
+    pub is_behind: bool,
 }
 
 impl Piece<'_> {
@@ -78,8 +80,8 @@ pub fn parse_piece(piece: &Piece<'_>) -> (Vec<Child>, Aliases) {
         Surroundings { default_dialect: builtin, ..Surroundings::default() },
     );
     let (mut children, mut aliases) = (Vec::new(), Aliases::default());
-    while let Some(child) = body.next(Shared { piece, aliases: &aliases }) {
-        aliases.extend(child.unit.aliases.iter().map(|alias| (alias.name, alias.value)));
+    while let Some(child) = body.next(Shared { piece, aliases: &aliases, is_behind: false }) {
+        child.unit.aliases.iter().for_each(|alias| aliases.define(alias.name, alias.value));
         children.push(child);
     }
     (children, aliases)
@@ -107,7 +109,8 @@ struct Body {
 
 impl Body {
     fn new(start: u32, surroundings: Surroundings) -> Self {
-        Self { at: Some(start), surroundings, ahead: VecDeque::new(), surveyed: start }
+        // The first unit may be all there is, as a module is, and then no survey is needed.
+        Self { at: Some(start), surroundings, ahead: VecDeque::new(), surveyed: start + 1 }
     }
 
     fn next(&mut self, shared: Shared<'_>) -> Option<Child> {
@@ -148,12 +151,14 @@ impl Body {
         if limit.saturating_sub(start) < PARALLEL_SIZE {
             return;
         }
-        let (cuts, surroundings) =
-            (likely_cuts(shared.piece.text, start, limit), self.surroundings);
+        let (text, surroundings) = (shared.piece.text, self.surroundings);
+        let is_behind = surroundings.depth == 0 && at_location_alias(text, start as usize);
+        let cuts = if is_behind { location_cuts } else { likely_cuts }(text, start, limit);
         self.surveyed = cuts.last().copied().unwrap_or(start) + 1;
         if cuts.len() < 3 {
             return;
         }
+        let shared = Shared { is_behind, ..shared };
         let parse_between = |cut: &[u32]| {
             let (mut at, stop) = (Some(cut[0]), cut[1]);
             std::iter::from_fn(move || {
@@ -173,13 +178,36 @@ fn holds(unit: &Unit, shift: Shift, shared: Shared<'_>) -> bool {
     let examined = shift.offset(inputs.examined);
     !inputs.is_volatile
         && (if inputs.saw_end { examined == end } else { examined < end })
-        && inputs.aliases.iter().all(|(name, value)| shared.aliases.get(name) == value.as_ref())
+        && inputs.aliases_hold.test(shared.aliases, || {
+            inputs.aliases.iter().all(|&(name, value)| shared.aliases.get(name) == value)
+        })
         && inputs.brace_balance.is_none_or(|balance| balance == shared.piece.brace_balance())
         && unit
             .large_regions
             .iter()
             .flat_map(|&region| &unit.regions[region as usize].children)
             .all(|child| holds(&child.unit, child.shift.then(shift), shared))
+}
+
+fn at_location_alias(text: &str, offset: usize) -> bool {
+    text[lexer::skip_trivia(text.as_bytes(), offset).0..].starts_with(LOCATION_STEM)
+}
+
+/// `start`, then line ends about a unit apart, for as long as each line is a location's alias.
+fn location_cuts(text: &str, start: u32, limit: u32) -> Vec<u32> {
+    let lines = memchr::memchr_iter(b'\n', &text.as_bytes()[start as usize..limit as usize]);
+    let (mut cuts, mut wanted) = (vec![start], start + UNIT_SIZE);
+    for end in lines.map(|length| start + length as u32) {
+        let goes_on = text[end as usize + 1..].starts_with(LOCATION_STEM);
+        if end >= wanted || !goes_on {
+            cuts.push(end);
+            wanted = end + UNIT_SIZE;
+        }
+        if !goes_on {
+            break;
+        }
+    }
+    cuts
 }
 
 /// `start`, then line ends about a unit apart at which a statement of this region seems to start.
@@ -217,7 +245,7 @@ fn likely_cuts(text: &str, start: u32, limit: u32) -> Vec<u32> {
             }
         }
         (depth, flat_from) = (depth + step, brace + 1);
-        if depth < 0 || brace == limit {
+        if depth < 0 || brace == limit || depth > NESTING_LIMIT as i32 {
             cuts.push(brace);
             break;
         }
@@ -261,6 +289,7 @@ fn parse_unit(shared: Shared<'_>, start: u32, stop: u32, surroundings: Surroundi
     unit.has_labels =
         unit.statements.iter().any(|statement| statement.is_label() && statement.parent.is_none());
     unit.inputs.saw_end = unit.inputs.examined as usize >= shared.piece.text.len();
+    unit.inputs.aliases_hold.test(shared.aliases, || !shared.is_behind);
     unit.statements.shrink_to_fit();
     unit.uses.shrink_to_fit();
     unit.values.shrink_to_fit();

@@ -4,9 +4,11 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
+use super::body::LOCATION_STEM;
 use super::{Parsed, Parser, Stop};
 use crate::base::{Diagnostic, Severity, Span};
 use crate::ir::{AttrId, AttrKind, DialectValue, Name, TypeId, TypeKind};
+use crate::mlir::alias::AliasName;
 use crate::mlir::checks;
 use crate::mlir::lexer::{self, Kind, Token};
 use crate::mlir::unit::{Mention, MentionKind};
@@ -58,10 +60,11 @@ impl<'a> Parser<'a> {
         self.text.as_bytes().get(self.span().end as usize) == Some(&b'<')
     }
 
-    /// What the alias of this name stands for here. The unit records that it asked.
-    pub(super) fn alias_value(&mut self, name: Name) -> Option<AttrId> {
+    /// What the alias of this name stands for here. The unit records that it asked, so a wrong
+    /// `guess` at a missing one only keeps it from being adopted.
+    pub(super) fn alias_value(&mut self, name: AliasName, guess: Option<AttrId>) -> Option<AttrId> {
         *self.aliases.entry(name).or_insert_with(|| {
-            let value = self.shared.aliases.get(&name).copied();
+            let value = self.shared.aliases.get(name).or(guess);
             self.unit.inputs.aliases.push((name, value));
             value
         })
@@ -69,14 +72,15 @@ impl<'a> Parser<'a> {
 
     fn alias(&mut self) -> AttrId {
         let (token, span) = (self.spelling(), self.bump());
-        let name = self.context.name(token);
+        let name = AliasName::new(token, self.context);
         self.unit.mentions.push(Mention { span, kind: MentionKind::Alias(name) });
-        self.alias_value(name).unwrap_or_else(|| {
-            let own = self.unit.aliases.iter().map(|alias| &alias.name);
-            let known = own.chain(self.shared.aliases.keys()).map(|name| self.context.text(*name));
-            let known = known.filter(|known| {
-                known.starts_with(&token[..1]) && self.shared.aliases.len() < 1 << 12
-            });
+        let is_guessed = self.shared.is_behind && token.starts_with(LOCATION_STEM);
+        self.alias_value(name, is_guessed.then_some(AttrId::LOCATION)).unwrap_or_else(|| {
+            let (own, earlier) = (self.unit.aliases.iter(), self.shared.aliases.names());
+            let compared = if earlier.len() < 1 << 12 { usize::MAX } else { 0 };
+            let known = own.map(|alias| alias.name).chain(earlier).take(compared);
+            let known = known.map(|name| name.spelled(self.context));
+            let known = known.filter(|known| known.starts_with(&token[..1]));
             let error = Diagnostic::new(
                 &checks::UNDEFINED_ALIAS,
                 span,
@@ -144,7 +148,7 @@ impl<'a> Parser<'a> {
             if matches!(token.kind, Kind::Hash | Kind::Bang) && !word.contains('.') {
                 self.unit.mentions.push(Mention {
                     span: token.span,
-                    kind: MentionKind::Alias(self.context.name(word)),
+                    kind: MentionKind::Alias(AliasName::new(word, self.context)),
                 });
             } else if token.kind == Kind::Symbol {
                 if !self.text[..token.span.start as usize].ends_with("::") || path.len() > 16 {

@@ -8,9 +8,10 @@ use std::sync::OnceLock;
 
 use super::body::Shared;
 use super::statement::ResultNames;
-use super::{Aliases, OpParser, Parser, Piece, Stop};
+use super::{OpParser, Parser, Piece, Stop};
 use crate::base::Cancel;
 use crate::ir::{AttrId, Context, TypeId};
+use crate::mlir::alias::Aliases;
 use crate::mlir::language::{DefaultDialect, Language};
 use crate::mlir::lexer::Kind;
 use crate::mlir::unit::{Flags, Statement, Surroundings, Use};
@@ -104,7 +105,7 @@ impl Fragment<'_> {
         let (cancel, balance) = (&Cancel::default(), OnceLock::from(0));
         let piece = &Piece { text, start: 0, language, context, reusable: None, cancel, balance };
         let surroundings = Surroundings { default_dialect, ..Surroundings::default() };
-        parse(&mut Parser::new(Shared { piece, aliases }, 0, surroundings))
+        parse(&mut Parser::new(Shared { piece, aliases, is_behind: false }, 0, surroundings))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Locations.
 
 use super::{Parsed, Parser};
+use crate::mlir::alias::AliasName;
 use crate::mlir::lexer::Kind;
 use crate::mlir::unit::{Mention, MentionKind};
 use crate::registry::expr::Class;
@@ -16,7 +17,7 @@ impl Parser<'_> {
             if !this.at(Kind::Hash) || this.spelling().contains('.') {
                 return this.location();
             }
-            let (name, span) = (this.context.name(this.spelling()), this.bump());
+            let (name, span) = (AliasName::new(this.spelling(), this.context), this.bump());
             this.unit.location_aliases.push((name, span));
             this.unit.mentions.push(Mention { span, kind: MentionKind::Alias(name) });
             Ok(())

@@ -3,6 +3,7 @@
 use super::{Parsed, Parser, Stop};
 use crate::base::Diagnostic;
 use crate::ir::AttrId;
+use crate::mlir::alias::AliasName;
 use crate::mlir::checks;
 use crate::mlir::lexer::Kind;
 use crate::mlir::unit::AliasDef;
@@ -50,14 +51,14 @@ impl Parser<'_> {
             self.skip_definition();
             AttrId::UNKNOWN
         });
-        let name = self.context.name(token);
+        let name = AliasName::new(token, self.context);
         if token.contains('.') {
             self.report(
                 &checks::SYNTAX,
                 name_span,
                 "the name of an alias cannot have a `.`, which is kept for dialects",
             );
-        } else if self.alias_value(name).is_some() {
+        } else if self.alias_value(name, None).is_some() {
             let error = Diagnostic::new(
                 &checks::REDEFINITION,
                 name_span,

@@ -2,7 +2,7 @@
 
 use super::{Query, nearest_first};
 use crate::base::Span;
-use crate::ir::Name;
+use crate::mlir::alias::AliasName;
 use crate::mlir::tree::At;
 use crate::mlir::unit::{AliasDef, MentionKind};
 
@@ -21,7 +21,7 @@ impl Query<'_> {
     }
 
     /// In the piece that the unit `from` is in.
-    pub(super) fn find_alias(&self, from: u32, name: Name) -> Option<At> {
+    pub(super) fn find_alias(&self, from: u32, name: AliasName) -> Option<At> {
         nearest_first(self.tree.piece_of(from), from).find_map(|placed| {
             let index = self.tree.get(placed).unit.aliases.iter().position(|it| it.name == name)?;
             Some(At { placed, index: index as u32 })

@@ -38,11 +38,11 @@ pub use mention::{Mention, Target};
 pub use occurrences::{Occurrence, Reach};
 pub use synopsis::{Part, Usage};
 
+use super::alias::Aliases;
 use super::document::Document;
 use super::language::Language;
 use super::lexer::{self, Kind, Token};
 use super::link::Definition;
-use super::parser::Aliases;
 use super::tree::{At, Tree};
 use super::view::{Op, World};
 use crate::base::Span;

@@ -107,15 +107,14 @@ impl Query<'_> {
             here.unit.aliases.iter().map(move |it| (here.shift.span(it.span), it))
         });
         let aliases = aliases.take(MOST_COMPARED).filter(|(span, alias)| {
-            let name = self.context.text(alias.name);
+            let is_wanted = |name: &str| name.starts_with(sigil) && matches(typed, name);
             (alias.value == AttrId::LOCATION) == in_location
                 && (in_location || span.end < prefix.word.start)
-                && name.starts_with(sigil)
-                && matches(typed, name)
+                && is_wanted(&alias.name.spelled(self.context))
         });
         let mut found: Vec<_> = (aliases.take(MOST_NAMES))
             .map(|(_, it)| {
-                Candidate::new(self.context.text(it.name), NameKind::Alias)
+                Candidate::new(it.name.spelled(self.context), NameKind::Alias)
                     .detailed(self.context.attr(it.value).to_string())
             })
             .collect();

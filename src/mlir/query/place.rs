@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{Query, tokens};
 use crate::base::Span;
+use crate::mlir::alias::AliasName;
 use crate::mlir::language::DefaultDialect;
 use crate::mlir::lexer::Kind;
 use crate::mlir::parser::Fragment;
@@ -134,11 +135,11 @@ impl Query<'_> {
                 && !text[..it.span.start as usize].ends_with("loc(")
         });
         let names = named.map(|it| &text[it.span.range()]).filter(|it| !it.contains('.'));
-        for name in names.take(MOST_ALIASES).map(|it| self.context.name(it)) {
-            if !aliases.contains_key(&name)
+        for name in names.take(MOST_ALIASES).map(|it| AliasName::new(it, self.context)) {
+            if aliases.get(name).is_none()
                 && let Some(alias) = self.find_alias(place.placed, name)
             {
-                aliases.insert(name, self.alias(alias).value);
+                aliases.define(name, self.alias(alias).value);
             }
         }
         let (language, context) = (self.language, self.context);

@@ -7,6 +7,7 @@ use super::symbols::{find_in, reference_to, string_literal};
 use super::values::surrounding_region;
 use super::{Query, Reach, is_one_token};
 use crate::base::{Edit, Span};
+use crate::mlir::alias::AliasName;
 use crate::mlir::lexer::{self, Kind};
 use crate::mlir::tree::At;
 use crate::mlir::unit::{Head, Local, MentionKind};
@@ -150,7 +151,7 @@ impl Query<'_> {
     }
 
     fn alias_clash(&self, alias: At, new: &str) -> Option<Clash> {
-        let name = self.context.name(new);
+        let name = AliasName::new(new, self.context);
         if let Some(rival) = self.find_alias(alias.placed, name) {
             return Some(Clash::Definition(self.alias_span(rival)));
         }

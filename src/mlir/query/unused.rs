@@ -82,7 +82,7 @@ impl Query<'_> {
         }
         found.extend(aliases.filter(|(_, alias)| unused.contains(&alias.name)).map(
             |(here, alias)| {
-                let message = format!("`{}` is never used", self.context.text(alias.name));
+                let message = format!("`{}` is never used", alias.name.spelled(self.context));
                 Diagnostic::new(&ALIAS, here.shift.span(alias.name_span), message)
             },
         ));

@@ -103,15 +103,9 @@ impl Preprocessor<'_> {
         let document = self.cache.document(source);
         let entry_order = self.inclusions.len() + self.open_files.len();
         let mut reading = Reading::default();
-        if source.text.len() > limits::FILE_BYTES {
-            let message = format!("the file is larger than {} MiB", limits::FILE_BYTES >> 20);
-            reading.errors.push(Diagnostic::new(&checks::LIMIT, Span::at(0), message));
-            reading.is_truncated = true;
-        } else {
-            self.open_files.push((source.path.clone(), self.macros.len()));
-            self.read_directives(&document, root_include, &mut reading);
-            self.open_files.pop();
-        }
+        self.open_files.push((source.path.clone(), self.macros.len()));
+        self.read_directives(&document, root_include, &mut reading);
+        self.open_files.pop();
         let Reading { active, includes, errors, is_truncated, .. } = reading;
         self.inclusions.push(Inclusion {
             source: source.clone(),
@@ -205,7 +199,11 @@ impl Preprocessor<'_> {
             reading.errors.push(Diagnostic::new(check, directive.name, message));
         };
         let Some(source) = includes.include(includer, name) else {
-            report(&checks::MISSING_INCLUDE, format!("cannot find `{name}`"));
+            let cause = includes.unreadable(includer, name);
+            report(
+                &checks::MISSING_INCLUDE,
+                cause.unwrap_or_else(|| format!("cannot find `{name}`")),
+            );
             return Target::Missing(name.to_owned());
         };
         // With no new macro, the second reading would go exactly as the first.

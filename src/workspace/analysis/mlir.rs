@@ -4,13 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Analysis, Content, Refusal, admit, pipelines};
-use crate::base::{Cancel, Span, lines_around};
-use crate::lit::{Annotations, Dump, Script};
+use crate::base::{Cancel, Span, contains_any, lines_around};
+use crate::lit::{self, Annotations, Dump, Script};
 use crate::mlir::{Change, Document, Language, PipelineSites};
 use crate::pipeline;
-use crate::workspace::Workspace;
 use crate::workspace::disk::BYTE_ORDER_MARK;
 use crate::workspace::severity::Comments;
+use crate::workspace::{FileKind, Workspace};
 
 pub struct MlirFile {
     pub language: Arc<Language>,
@@ -33,7 +33,7 @@ impl Workspace {
         previous: Option<(&Analysis, Change)>,
         cancel: &Cancel,
     ) -> Result<Analysis, Refusal> {
-        admit(text)?;
+        admit(text, FileKind::Mlir)?;
         let language = &self.language(path);
         let previous = previous.and_then(|(analysis, change)| match &analysis.content {
             Content::Mlir(file) => Some((file, change)),
@@ -95,6 +95,9 @@ struct Margins<'a> {
 
 impl<'a> Margins<'a> {
     fn read(text: &'a str) -> Self {
+        if !contains_any(text, &[&lit::MARKERS[..], &[Comments::MARKER]].concat()) {
+            return Self::none(text);
+        }
         let script = Script::parse(text);
         let dump = if script.has_run_lines() { Dump::default() } else { Dump::read(text) };
         let pieces = if dump.is_empty() { script.pieces() } else { dump.pieces() };

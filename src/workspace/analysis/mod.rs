@@ -12,10 +12,9 @@ pub use mlir::MlirFile;
 pub use tablegen::TableGenFile;
 
 use super::severity::Comments;
-use super::{Code, Level, Workspace};
+use super::{Code, FileKind, Level, Workspace};
 use crate::base::{Cancelled, Diagnostic};
 use crate::lit::{Annotations, Expectations, Variables};
-use crate::mlir::SIZE_LIMIT;
 
 pub struct Analysis {
     /// In the order of the text, with the severities that the user chose.
@@ -38,7 +37,7 @@ pub enum Content {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Refusal {
     Cancelled,
-    TooLarge,
+    TooLarge { limit: usize },
     Binary,
     Bytecode { producer: Option<String> },
 }
@@ -73,7 +72,7 @@ impl Workspace {
     }
 }
 
-fn admit(text: &str) -> Result<(), Refusal> {
+fn admit(text: &str, kind: FileKind) -> Result<(), Refusal> {
     /// As it reads once its third byte, which is not UTF-8, has been replaced.
     const BYTECODE_MAGIC: &str = "ML\u{fffd}R";
     let start = &text[..text.floor_char_boundary(1 << 10)];
@@ -83,8 +82,8 @@ fn admit(text: &str) -> Result<(), Refusal> {
     } else if start.matches('\0').nth(1).is_some() {
         // LLVM's lexers let a stray one through.
         Err(Refusal::Binary)
-    } else if text.len() > SIZE_LIMIT {
-        Err(Refusal::TooLarge)
+    } else if text.len() > kind.size_limit() {
+        Err(Refusal::TooLarge { limit: kind.size_limit() })
     } else {
         Ok(())
     }
@@ -111,7 +110,7 @@ impl std::fmt::Display for Refusal {
                 )
             }
             Self::Binary => f.write_str("it is binary, or text in UTF-16; only UTF-8 is read"),
-            Self::TooLarge => write!(f, "the file is larger than {} MiB", SIZE_LIMIT >> 20),
+            Self::TooLarge { limit } => write!(f, "it is larger than {} MiB", limit >> 20),
         }
     }
 }

@@ -7,9 +7,9 @@ use super::{Analysis, Content, Refusal, admit};
 use crate::base::Cancel;
 use crate::lit::Script;
 use crate::pdll::{Document, Request};
-use crate::workspace::Workspace;
 use crate::workspace::disk::BYTE_ORDER_MARK;
 use crate::workspace::severity::Comments;
+use crate::workspace::{FileKind, Workspace};
 
 impl Workspace {
     /// `previous` may be of any .pdll file; declarations that the two share are not parsed again.
@@ -20,7 +20,7 @@ impl Workspace {
         previous: Option<&Analysis>,
         cancel: &Cancel,
     ) -> Result<Analysis, Refusal> {
-        admit(text)?;
+        admit(text, FileKind::Pdll)?;
         let previous = previous.and_then(|analysis| match &analysis.content {
             Content::Pdll(document) => Some(&**document),
             Content::Mlir(_) | Content::TableGen(_) => None,

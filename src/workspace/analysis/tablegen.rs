@@ -12,7 +12,7 @@ use crate::registry::{self, Lint};
 use crate::tablegen::checks::{SYNTAX, UNKNOWN_CLASS};
 use crate::tablegen::{self, Evaluation, OutlineItem, Source};
 use crate::workspace::severity::Comments;
-use crate::workspace::{Origin, Workspace, disk};
+use crate::workspace::{FileKind, Origin, Workspace, disk};
 
 /// A file that includes nothing and lacks this many classes is a fragment rather than misspelt.
 const FRAGMENT_UNKNOWNS: usize = 3;
@@ -51,7 +51,7 @@ impl Workspace {
         previous: Option<&Analysis>,
         cancel: &Cancel,
     ) -> Result<Analysis, Refusal> {
-        admit(text)?;
+        admit(text, FileKind::TableGen)?;
         let previous = previous.and_then(|analysis| match &analysis.content {
             Content::TableGen(file) => Some(&**file),
             Content::Mlir(_) | Content::Pdll(_) => None,
