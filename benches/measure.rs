@@ -14,10 +14,3 @@ pub fn median(figures: impl Iterator<Item = f64>) -> f64 {
     figures.sort_by(f64::total_cmp);
     figures[figures.len() / 2]
 }
-
-/// In MiB. Only Linux tells.
-pub fn peak_memory(process: u32) -> f64 {
-    let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
-    let kib = status.split_once("VmHWM:").and_then(|(_, rest)| rest.split_whitespace().next());
-    kib.map_or(f64::NAN, |kib| kib.parse::<f64>().unwrap() / 1024.0)
-}

@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 
 use client::Client;
 use folder::Folder;
-use measure::{median, peak_memory, timed};
+use measure::{median, timed};
 use serde_json::json;
 
 const ROUNDS: usize = 7;
@@ -55,7 +55,7 @@ impl Project<'_> {
             ("first diagnostics, warm cache (ms)", warm),
             ("an edit to the .td shows in the test (ms)", edit),
             ("check ., warm cache (ms)", timed(check).0),
-            ("the server's peak memory (MiB)", peak_memory(client.process.id())),
+            ("the server's peak memory (MiB)", client.peak_memory()),
         ]
     }
 

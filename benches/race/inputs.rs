@@ -8,33 +8,46 @@ pub struct Input {
     pub make: fn(usize) -> String,
     /// Ends with a name in use, which a keystroke breaks.
     pub spot: &'static str,
+    /// LLVM's tools take the square of the number of pieces: hours for a large function dump.
+    pub is_raced: bool,
 }
 
 const USE: &str = "arith.addf %sum";
 
-pub const INPUTS: [Input; 10] = [
+pub const INPUTS: [Input; 11] = [
     mlir("small", |scale| functions(4 * scale, false)),
     mlir("functions", |scale| functions(3_000 * scale, false)),
     mlir("locations", |scale| functions(2_000 * scale, true)),
     mlir("one-function", |scale| one_function(10_000 * scale)),
     mlir("dense", |scale| dense(650_000 * scale)),
+    mlir("hex", |scale| hex(625_000 * scale)),
     mlir("resource", |scale| resource(625_000 * scale)),
     mlir("module-dump", |scale| dump(&[module(&functions(500, false))], 40 * scale)),
-    mlir("function-dump", |scale| {
-        let functions: Vec<_> = (0..200).map(|index| function(index, &mut None)).collect();
-        dump(&functions, 100 * scale)
-    }),
-    Input { name: "ops", extension: "td", make: |scale| ops(50 * scale), spot: ": Bench_Op" },
+    Input {
+        is_raced: false,
+        ..mlir("function-dump", |scale| {
+            let functions: Vec<_> = (0..200).map(|index| function(index, &mut None)).collect();
+            dump(&functions, 100 * scale)
+        })
+    },
+    Input {
+        name: "ops",
+        extension: "td",
+        make: |scale| ops(50 * scale),
+        spot: ": Bench_Op",
+        is_raced: true,
+    },
     Input {
         name: "patterns",
         extension: "pdll",
         make: |scale| patterns(5 * scale),
         spot: "replace root",
+        is_raced: true,
     },
 ];
 
 const fn mlir(name: &'static str, make: fn(usize) -> String) -> Input {
-    Input { name, extension: "mlir", make, spot: USE }
+    Input { name, extension: "mlir", make, spot: USE, is_raced: true }
 }
 
 fn functions(count: usize, has_locations: bool) -> String {
@@ -87,6 +100,11 @@ fn dense(count: usize) -> String {
         elements.join(", "),
         functions(2, false)
     )
+}
+
+fn hex(count: usize) -> String {
+    let (code, data) = (functions(2, false), "0011AAFF".repeat(count));
+    format!("%0 = arith.constant dense<\"0x{data}\"> : tensor<{count}xi32>\n{code}")
 }
 
 fn resource(count: usize) -> String {

@@ -17,7 +17,7 @@ use std::process::{Command, Stdio};
 use client::{Client, at, document};
 use folder::Folder;
 use inputs::{INPUTS, Input};
-use measure::{median, peak_memory, timed};
+use measure::{median, timed};
 use serde_json::{Value, json};
 
 const ROUNDS: usize = 3;
@@ -31,17 +31,20 @@ const REQUESTS_AT_A_POSITION: [&str; 6] =
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|it| it != "--bench").collect();
     let include = folder::installed_mlir().expect("the other runner is LLVM 22");
-    for input in
-        INPUTS.iter().filter(|it| wanted.is_empty() || wanted.contains(&it.name.to_owned()))
-    {
+    let is_wanted = |name: &str| wanted.is_empty() || wanted.iter().any(|it| it == name);
+    for input in INPUTS.iter().filter(|it| is_wanted(it.name)) {
         let [small, large] = SCALES.map(|scale| Race::new(input, scale, &include).run());
         let growth = FIGURES.iter().zip(small.iter().zip(large));
         let growth: Vec<_> =
             growth.map(|(name, (small, large))| format!("{name} {:.1}x", large / small)).collect();
         println!("  ten times the input: {}\n", growth.join(", "));
     }
-    if wanted.is_empty() {
+    if is_wanted("commands") {
         commands(&include);
+        many_files();
+    }
+    if is_wanted("edits") {
+        memory_over_edits();
     }
 }
 
@@ -62,7 +65,8 @@ impl<'a> Race<'a> {
     /// Prints both sides, and gives ours.
     fn run(&self) -> [f64; 4] {
         println!("{}, {:.2} MB", self.input.name, self.text.len() as f64 / 1e6);
-        let rounds = [(); ROUNDS].map(|()| [self.round(self.ours()), self.round(self.theirs())]);
+        let theirs = || if self.input.is_raced { self.round(self.theirs()) } else { [f64::NAN; 4] };
+        let rounds = [(); ROUNDS].map(|()| [self.round(self.ours()), theirs()]);
         let [ours, theirs] = [0, 1].map(|side| {
             std::array::from_fn::<_, 4, _>(|it| median(rounds.iter().map(|round| round[side][it])))
         });
@@ -118,7 +122,7 @@ impl<'a> Race<'a> {
             "a keystroke had no effect"
         );
         let [broken, mended] = [0, 1].map(|which| median(pairs.iter().map(|pair| pair[which].0)));
-        let memory = peak_memory(client.process.id());
+        let memory = client.peak_memory();
         drop(client);
         [
             open,
@@ -188,5 +192,51 @@ fn commands(include: &str) {
     for words in commands {
         let times = (0..ROUNDS).map(|_| timed(|| folder.run(words)).0);
         println!("{:10}{:7.1} ms", words[0], median(times));
+    }
+}
+
+/// A folder of small tests, which `mlir-opt` takes one process each for, two at a time.
+fn many_files() {
+    let (folder, text) = (Folder::new(&[]), (INPUTS[0].make)(3));
+    let names: Vec<_> = (0..500).map(|index| format!("{index}.mlir")).collect();
+    names.iter().for_each(|name| folder.write(name, &text));
+    let ours =
+        median((0..ROUNDS).map(|_| timed(|| assert_eq!(folder.run(&["check"]).status, 0)).0));
+    let check = |name: &String| {
+        let mut command = Command::new("mlir-opt-22");
+        assert!(
+            command.arg(folder.path(name)).args(["-o", "/dev/null"]).status().unwrap().success()
+        );
+    };
+    let (first, second) = names.split_at(names.len() / 2);
+    let (theirs, _) =
+        timed(|| rayon::join(|| first.iter().for_each(check), || second.iter().for_each(check)));
+    println!(
+        "check of {} files: {ours:.1} ms against {theirs:.1}, {:.1}x",
+        names.len(),
+        theirs / ours
+    );
+}
+
+/// Each edit brings new names, which are long so that keeping them would show.
+fn memory_over_edits() {
+    let lines = [
+        ("a.mlir", "func.func private @NAME(!a.b<NAME>) attributes {NAME = \"NAME\"}"),
+        ("a.td", "class NAME { string NAME_field = \"NAME\"; } def NAME_def : NAME;"),
+        ("a.pdll", "Pattern NAME => erase op<a.NAME> {NAME = attr<\"@NAME\">};"),
+    ];
+    let folder = Folder::new(&[]);
+    for (name, line) in lines {
+        let (mut client, uri) = (Client::start(&folder, &[]), &folder.uri(name));
+        client.open(uri, "");
+        let peaks = [0, 1, 2, 3].map(|quarter| {
+            for count in quarter * 2_500..(quarter + 1) * 2_500 {
+                let text = line.replace("NAME", &format!("{}{count}", "N".repeat(1_000)));
+                let version = client.edit(uri, 0, [0, u32::MAX], &text);
+                published(&mut client, version);
+            }
+            client.peak_memory()
+        });
+        println!("{name}, peak memory after each 2,500 edits (MiB): {peaks:.1?}");
     }
 }

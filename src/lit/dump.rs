@@ -3,7 +3,7 @@
 use memchr::memmem;
 
 use crate::base::{Diagnostic, Span};
-use crate::mlir::checks;
+use crate::mlir::{Change, checks};
 
 const HEADER: &str = "// -----// IR Dump ";
 const HEADER_END: &str = "//----- //";
@@ -16,6 +16,7 @@ pub struct Dump {
     pub sections: Vec<Section>,
 }
 
+#[derive(Clone)]
 pub struct Section {
     pub header: Span,
     /// Such as `After CSE (cse)`.
@@ -47,6 +48,25 @@ impl Dump {
         }
     }
 
+    /// The dump in `text`, which `change` led to and which has no new header. `None` unless the
+    /// change lies under one header.
+    pub fn after(&self, change: Change, text: &str) -> Option<Self> {
+        let next = self.sections.partition_point(|it| it.header.end < change.old.start);
+        let ((edited, before), after) =
+            (self.sections[..next].split_last()?, &self.sections[next..]);
+        if after.first().is_some_and(|it| it.header.start <= change.old.end) {
+            return None;
+        }
+        let moved = |offset: u32| offset - change.old.len() + change.new_len;
+        let end = after.first().map_or(text.len(), |it| moved(it.header.start) as usize);
+        let edited = Section::read(&text[..end], edited.header.start as usize);
+        let mut sections = [before, &[edited], after].concat();
+        for span in sections[next..].iter_mut().flat_map(Section::spans) {
+            *span = Span::new(moved(span.start), moved(span.end));
+        }
+        Some(Self { sections })
+    }
+
     pub fn is_empty(&self) -> bool {
         self.sections.is_empty()
     }
@@ -76,6 +96,11 @@ impl Dump {
 }
 
 impl Section {
+    fn spans(&mut self) -> impl Iterator<Item = &mut Span> {
+        let Self { header, title, body, first_line, appendices, is_fragment: _ } = self;
+        [header, title, body, first_line].into_iter().chain(appendices)
+    }
+
     /// `text` ends where the next section starts.
     fn read(text: &str, start: usize) -> Self {
         let header = Span::from(start..line_end(text, start));

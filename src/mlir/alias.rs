@@ -1,9 +1,10 @@
 //! The names of aliases, and what they stand for.
 
 use std::hash::BuildHasher;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::ir::{AttrId, Context, Name};
 
@@ -38,24 +39,50 @@ impl AliasName {
 /// The aliases of a piece that are defined so far.
 #[derive(Default)]
 pub struct Aliases {
-    values: FxHashMap<AliasName, AttrId>,
-    /// A hash of `values`.
+    /// It may go on with those of an earlier version of the piece.
+    table: Arc<Table>,
+    count: usize,
+    /// A hash of the first `count`.
     digest: u64,
 }
 
+#[derive(Clone, Default)]
+struct Table {
+    in_order: Vec<(AliasName, AttrId)>,
+    places: FxHashMap<AliasName, u32>,
+}
+
 impl Aliases {
+    /// None yet, but defining the same ones again costs next to nothing.
+    pub fn rewound(&self) -> Self {
+        Self { table: self.table.clone(), count: 0, digest: 0 }
+    }
+
     #[inline]
     pub fn get(&self, name: AliasName) -> Option<AttrId> {
-        self.values.get(&name).copied()
+        Some(self.defined().get(*self.table.places.get(&name)? as usize)?.1)
     }
 
     pub fn names(&self) -> impl ExactSizeIterator<Item = AliasName> {
-        self.values.keys().copied()
+        self.defined().iter().map(|&(name, _)| name)
     }
 
+    fn defined(&self) -> &[(AliasName, AttrId)] {
+        &self.table.in_order[..self.count]
+    }
+
+    /// `name` must be new.
     pub fn define(&mut self, name: AliasName, value: AttrId) {
-        self.values.insert(name, value);
-        self.digest = rustc_hash::FxBuildHasher.hash_one((self.digest, name, value));
+        if self.table.in_order.get(self.count) != Some(&(name, value)) {
+            let Table { in_order, places } = Arc::make_mut(&mut self.table);
+            for (stale, _) in in_order.drain(self.count..) {
+                places.remove(&stale);
+            }
+            in_order.push((name, value));
+            places.insert(name, self.count as u32);
+        }
+        self.count += 1;
+        self.digest = FxBuildHasher.hash_one((self.digest, name, value));
     }
 }
 

@@ -25,6 +25,8 @@ pub struct Document {
     /// The size of the context after the last parse from scratch.
     fresh_size: usize,
     pub(super) tree: Tree,
+    /// Of each piece.
+    aliases: Vec<Aliases>,
     pub(super) linked: Linked,
     verified: Vec<Arc<Verified>>,
     diagnostics: Vec<Diagnostic>,
@@ -70,8 +72,9 @@ impl Document {
         let context = previous.map_or_else(Arc::default, |(before, _)| before.context.clone());
         let earlier =
             previous.map(|(before, change)| Earlier { placed: &before.tree.placed, change });
-        let parse = |span: &Span| {
-            parser::parse_piece(&Piece {
+        let parse = |(index, span): (usize, &Span)| {
+            let aliases = previous.and_then(|(before, _)| before.aliases.get(index));
+            let piece = Piece {
                 text: &text[..span.end as usize],
                 start: span.start,
                 language,
@@ -79,18 +82,19 @@ impl Document {
                 reusable: earlier.as_ref().map(|earlier| earlier as &dyn Reusable),
                 cancel,
                 balance: OnceLock::new(),
-            })
+            };
+            parser::parse_piece(&piece, aliases.map_or_else(Aliases::default, Aliases::rewound))
         };
         let is_small = previous.map_or(text.len(), |(_, change)| change.new_len as usize) < 1 << 15;
-        let parsed: Vec<_> = if is_small {
-            pieces.iter().map(parse).collect()
+        let (children, aliases): (Vec<_>, Vec<_>) = if is_small {
+            pieces.iter().enumerate().map(parse).unzip()
         } else {
-            pieces.par_iter().map(parse).collect()
+            pieces.par_iter().enumerate().map(parse).unzip()
         };
         cancel.check()?;
 
         let mut tree = Tree::default();
-        parsed.iter().for_each(|(children, _)| tree.add_piece(children));
+        children.iter().for_each(|children| tree.add_piece(children));
         let before = previous.map(|(before, _)| before);
         let linked = link::link(
             &tree,
@@ -104,7 +108,7 @@ impl Document {
         cancel.check()?;
 
         let mut diagnostics = linked.diagnostics.clone();
-        for (units, (_, aliases)) in tree.pieces.iter().zip(&parsed) {
+        for (units, aliases) in tree.pieces.iter().zip(&aliases) {
             let is_tangled = units.clone().any(|placed| tree.get(placed).unit.is_tangled);
             for index in units.clone() {
                 let placed = tree.get(index);
@@ -129,6 +133,7 @@ impl Document {
             context,
             fresh_size,
             tree,
+            aliases,
             linked,
             verified,
             diagnostics,

@@ -12,7 +12,8 @@ use crate::registry::Registry;
 static LANGUAGE: LazyLock<Arc<Language>> =
     LazyLock::new(|| Arc::new(Language::new(Registry::bundled())));
 
-const SAMPLES: [&str; 5] = [
+const SAMPLES: [&str; 6] = [
+    include_str!("../../tests/fixtures/samples/locations.mlir"),
     include_str!("../../tests/fixtures/mlir/core/tour.mlir"),
     include_str!("../../tests/fixtures/mlir/core/loose.mlir"),
     include_str!("../../tests/fixtures/mlir/core/names.mlir"),
@@ -119,6 +120,30 @@ fn an_edit_parses_only_the_units_around_it() {
     assert!(after.tree.placed.len() > 100 && parsed.count() <= 4);
     let messages: Vec<_> = after.diagnostics().iter().map(|error| &error.message).collect();
     assert_eq!(messages, ["undefined value `%q199`; did you mean `%199`?"]);
+}
+
+#[test]
+fn a_location_that_another_thread_guessed_at_is_still_checked() {
+    let messages = |text: &str| {
+        analyse(text, None).diagnostics().iter().map(|it| it.message.clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(messages(SAMPLES[0]), [""; 0]);
+    let too_early = messages(&SAMPLES[0].replace("(#loc11 at", "(#loc14 at"));
+    assert!(matches!(&too_early[..], [it] if it.starts_with("undefined alias `#loc14`")));
+    let twice = messages(&SAMPLES[0].replace("#loc13 =", "#loc4 ="));
+    assert_eq!(twice, ["the alias `#loc4` is already defined"]);
+}
+
+#[test]
+fn edits_do_not_pile_up_names() {
+    let mut text = String::new();
+    let mut document = analyse(&text, None);
+    for count in 0..10_000 {
+        let old = (0..text.len()).into();
+        text = format!("module @name{count} {{}}");
+        document = analyse(&text, Some((&document, Change { old, new_len: text.len() as u32 })));
+        assert!(document.context.size() < 9_000);
+    }
 }
 
 #[test]

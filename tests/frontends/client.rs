@@ -164,6 +164,16 @@ impl Client {
         self.request("textDocument/documentSymbol", document(uri))["result"].take()
     }
 
+    /// In MiB. Only Linux tells.
+    #[allow(dead_code, reason = "the benchmarks use it")]
+    pub fn peak_memory(&self) -> f64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.id()));
+        let kib = |status: String| {
+            status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse::<f64>().ok()
+        };
+        status.ok().and_then(kib).map_or(f64::NAN, |kib| kib / 1024.0)
+    }
+
     pub fn close_input(&mut self) {
         self.process.stdin = None;
     }

@@ -13,6 +13,7 @@ mod dumps;
 mod features;
 mod fixes;
 mod folder;
+mod limits;
 mod lit;
 mod loading;
 mod mlir_ide;

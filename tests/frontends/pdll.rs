@@ -190,7 +190,7 @@ fn extreme_files_are_survived() {
     ]);
     assert_eq!(
         folder.findings(),
-        ["deep.pdll:1:1 warning pdll-limit", "open.pdll:1:20017 error pdll-syntax"]
+        ["deep.pdll:1:518 warning pdll-limit", "open.pdll:1:518 warning pdll-limit"]
     );
 }
 

@@ -22,6 +22,23 @@ fn the_exit_status_tells_whether_shutdown_came_first() {
     assert_eq!(client.exit_status(), Some(1));
 }
 
+#[cfg(unix)]
+#[test]
+fn it_exits_when_the_clients_process_does() {
+    let folder = Folder::new(&[]);
+    let editor = Client::start(&folder, &[BUNDLED]);
+    let params = json!({ "processId": editor.process.id(), "capabilities": {} });
+    let mut client = Client::initialized(&folder, &[BUNDLED], params);
+    assert_eq!(client.outline("untitled:a"), Value::Null);
+    drop(editor);
+    assert_eq!(client.exit_status(), Some(1));
+
+    // As from inside a container.
+    let params = json!({ "processId": i32::MAX, "capabilities": {} });
+    let mut client = Client::initialized(&folder, &[BUNDLED], params);
+    assert!(client.request("shutdown", Value::Null).get("result").is_some());
+}
+
 #[test]
 fn a_bad_message_costs_only_itself() {
     let folder = Folder::new(&[]);

@@ -20,6 +20,8 @@ const SAMPLES: [(&str, &str); 3] = [
     ("a.pdll", include_str!("../fixtures/samples/sample.pdll")),
 ];
 
+const DUMP: (&str, &str) = ("dump.mlir", include_str!("../fixtures/samples/dump.mlir"));
+
 const INSERTIONS: [&str; 16] = [
     "",
     "x",
@@ -128,9 +130,10 @@ fn any_edits_end_as_a_fresh_open_does() {
     let folder = Folder::new(&[]);
     let client = std::cell::RefCell::new(Client::start(&folder, &[BUNDLED]));
     let edit = (any::<Index>(), 0..12usize, prop::sample::select(&INSERTIONS[..]));
-    let cases = (prop::sample::select(&SAMPLES[..]), prop::collection::vec(edit, 1..6));
+    let cases =
+        (prop::sample::select([&SAMPLES[..], &[DUMP]].concat()), prop::collection::vec(edit, 1..6));
     let config = Config {
-        cases: 150,
+        cases: 200,
         rng_seed: RngSeed::Fixed(9),
         failure_persistence: None,
         ..Config::default()

@@ -75,7 +75,8 @@ fn a_burst_of_edits_ends_as_a_fresh_open_does() {
     let folder = Folder::new(&[]);
     let (mut client, uri) = (Client::start(&folder, &[BUNDLED]), &folder.uri("a.mlir"));
     let text = format!(
-        "// RUN: mlir-opt %s --split-input-file --cze\n{THREE_MISTAKES}// -----\n{UNDEFINED}"
+        "// RUN: mlir-opt %s --split-input-file --cze\n{THREE_MISTAKES}// -----\n{UNDEFINED}{}",
+        "// Over a thousand keystrokes in all.\n".repeat(27)
     );
     let mut version = client.open(uri, "");
     for character in text.chars() {

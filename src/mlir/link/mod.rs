@@ -40,11 +40,9 @@ pub struct Links {
 
 #[derive(Default)]
 pub struct Linked {
-    /// These three are in the order of the tree's units.
+    /// These two are in the order of the tree's units.
     pub links: Vec<Arc<Links>>,
     pub is_closed: Vec<bool>,
-    /// The outermost closed unit that each is in, or is.
-    pub closed_root: Vec<Option<u32>>,
     pub diagnostics: Vec<Diagnostic>,
     /// Ops that an error here has explained, and whose own checks would only repeat it.
     pub explained: FxHashSet<At>,
@@ -64,11 +62,7 @@ pub fn link(
         previous,
         links: (0..count).map(|_| Links::default()).collect(),
         reused: vec![None; count],
-        linked: Linked {
-            is_closed: vec![false; count],
-            closed_root: vec![None; count],
-            ..Linked::default()
-        },
+        linked: Linked { is_closed: vec![false; count], ..Linked::default() },
         frames: Vec::new(),
         spare: Vec::new(),
         bindings: Vec::new(),
@@ -203,7 +197,6 @@ impl<'a> Linker<'a> {
         for (now, before) in (placed as usize..here.end as usize).zip(before as usize..) {
             self.reused[now] = Some(linked.links[before].clone());
             self.linked.is_closed[now] = linked.is_closed[before];
-            self.linked.closed_root[now] = Some(placed);
         }
         if let Some(index) = here.unit.last_statement {
             self.note_op(At { placed, index }, &here.unit.statements[index as usize]);
@@ -239,7 +232,6 @@ impl<'a> Linker<'a> {
             && !unit.siblings(unit.all_statements()).any(shapes_blocks)
         {
             self.linked.is_closed[placed as usize] = true;
-            self.linked.closed_root[placed as usize..here.end as usize].fill(Some(placed));
         }
     }
 

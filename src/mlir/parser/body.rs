@@ -14,6 +14,7 @@ use crate::base::{Cancel, Span};
 use crate::ir::Context;
 use crate::mlir::alias::Aliases;
 use crate::mlir::language::{DefaultDialect, Language};
+use crate::mlir::lexer::Kind;
 use crate::mlir::unit::{Child, Shift, Surroundings, Unit};
 use crate::mlir::{NESTING_LIMIT, lexer};
 
@@ -69,8 +70,8 @@ pub(super) fn is_large(text: &str, start: u32) -> bool {
     (limit as usize) < text.len() && braces::closing(text, start, limit).is_none()
 }
 
-/// The top-level units of a piece, and the aliases that they define.
-pub fn parse_piece(piece: &Piece<'_>) -> (Vec<Child>, Aliases) {
+/// The top-level units of a piece, and the `aliases` with those that they define.
+pub fn parse_piece(piece: &Piece<'_>, mut aliases: Aliases) -> (Vec<Child>, Aliases) {
     let builtin = piece
         .language
         .find_dialect("builtin")
@@ -79,7 +80,7 @@ pub fn parse_piece(piece: &Piece<'_>) -> (Vec<Child>, Aliases) {
         piece.start,
         Surroundings { default_dialect: builtin, ..Surroundings::default() },
     );
-    let (mut children, mut aliases) = (Vec::new(), Aliases::default());
+    let mut children = Vec::new();
     while let Some(child) = body.next(Shared { piece, aliases: &aliases, is_behind: false }) {
         child.unit.aliases.iter().for_each(|alias| aliases.define(alias.name, alias.value));
         children.push(child);
@@ -253,6 +254,11 @@ fn likely_cuts(text: &str, start: u32, limit: u32) -> Vec<u32> {
     cuts
 }
 
+fn starts_long_line(text: &str, offset: u32) -> bool {
+    let ahead = text.as_bytes().get(offset as usize..(offset + PARALLEL_SIZE) as usize);
+    ahead.is_some_and(|ahead| memchr::memchr2(b'\n', b'\r', ahead).is_none())
+}
+
 /// Parses from `start` to the end of the region, or to the end of a line: the first at or after
 /// `stop`, or an earlier one if the unit is full.
 fn parse_unit(shared: Shared<'_>, start: u32, stop: u32, surroundings: Surroundings) -> Unit {
@@ -266,7 +272,11 @@ fn parse_unit(shared: Shared<'_>, start: u32, stop: u32, surroundings: Surroundi
             break parser.previous.end;
         }
         let (after, next) = (parser.previous.end, parser.span().start);
-        if after > start && is_top && parser.at_alias() != holds_aliases {
+        // Data has a unit of its own, so that an edit near it does not read it again.
+        let is_before_data = after > start
+            && parser.token.starts_line
+            && (parser.at(Kind::MetadataOpen) || starts_long_line(shared.piece.text, next));
+        if after > start && is_top && parser.at_alias() != holds_aliases || is_before_data {
             break after;
         } else if after > start
             && parser.token.starts_line

@@ -9,6 +9,10 @@ use crate::mlir::lexer::{Kind, Token};
 use crate::mlir::unit::{Certainty, Flags, NO_GROUP, RegionFlags};
 use crate::registry::format::Typed;
 
+/// How many types and attributes of one op may fail to parse before the rest are passed over.
+/// Starting again inside each bracket of one that is never closed would take the square of its size.
+const MOST_FAILURES: usize = 64;
+
 impl OpParser<'_, '_> {
     pub(super) fn loose(&mut self) {
         self.flags |= Flags::LOOSE;
@@ -18,6 +22,7 @@ impl OpParser<'_, '_> {
         let mut defines_symbol = false;
         let mut names: Vec<(Argument, Certainty)> = Vec::new();
         let (mut open, mut after_arrow) = (Vec::new(), false);
+        let mut failures = 0;
         loop {
             if self.at_loose_region() {
                 let mut flags = RegionFlags::OPEN_ENDED
@@ -85,16 +90,21 @@ impl OpParser<'_, '_> {
                 }
                 Kind::RParen | Kind::RSquare | Kind::RBrace => {
                     // Intervals such as `[0, 4)` are why any of these closes any bracket.
-                    let innermost_brace = open
-                        .iter()
-                        .rposition(|&kind| kind == Kind::LBrace)
-                        .filter(|_| self.at(Kind::RBrace));
-                    open.truncate(innermost_brace.unwrap_or(open.len().saturating_sub(1)));
+                    let is_brace = self.at(Kind::RBrace);
+                    let closed = open.iter().rposition(|&kind| !is_brace || kind == Kind::LBrace);
+                    open.truncate(closed.unwrap_or(open.len().saturating_sub(1)));
+                    self.bump();
+                }
+                Kind::Word | Kind::Hash | Kind::Bang
+                    if failures > MOST_FAILURES
+                        && matches!(self.peek(), Kind::Less | Kind::LParen) =>
+                {
                     self.bump();
                 }
                 Kind::Word if !self.at_type() && !self.at_attribute() => drop(self.bump()),
                 Kind::Word | Kind::Symbol | Kind::Hash | Kind::Bang => {
                     if self.attempt(|this| this.typed_attribute(Some(TypeId::UNKNOWN))).is_none() {
+                        failures += 1;
                         self.bump();
                     }
                 }

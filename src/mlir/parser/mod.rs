@@ -83,8 +83,6 @@ pub struct Parser<'a> {
     aliases: FxHashMap<AliasName, Option<AttrId>>,
     /// Types such as `!llvm.ptr`, which are one token, with the name of their definition.
     plain_types: FxHashMap<&'a str, (TypeId, Name)>,
-    /// The furthest place at which the nesting limit was reached.
-    too_deep_until: u32,
     /// Only in a fragment.
     notes: Option<Box<RefCell<Notes>>>,
 }
@@ -120,7 +118,6 @@ impl<'a> Parser<'a> {
             sym_name: shared.piece.context.name("sym_name"),
             aliases: FxHashMap::default(),
             plain_types: FxHashMap::default(),
-            too_deep_until: 0,
             notes: None,
         }
     }
@@ -335,7 +332,6 @@ impl<'a> Parser<'a> {
     /// Runs `inner` one level deeper, within the limit.
     pub fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.nesting >= NESTING_LIMIT {
-            self.too_deep_until = self.too_deep_until.max(self.span().start);
             return Err(self.too_deep().into());
         }
         self.nesting += 1;
@@ -372,10 +368,6 @@ impl<'a> Parser<'a> {
 
     /// Tries `inner`, which must not parse regions, and goes back if it fails. It reports nothing.
     pub fn attempt<T>(&mut self, inner: impl FnOnce(&mut Self) -> Parsed<T>) -> Option<T> {
-        // Trying again from each bracket on the way to the limit would take its square.
-        if self.span().start < self.too_deep_until {
-            return None;
-        }
         let checkpoint = self.checkpoint();
         let parsed = inner(self).ok();
         match parsed {

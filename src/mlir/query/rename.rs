@@ -102,9 +102,13 @@ impl Query<'_> {
         let own = first_use.into_iter().fold(self.lifetime(value), Span::to);
         let overlaps = |other: Span| own.start < other.end && other.start < own.end;
         // Nothing in another closed unit can be seen from outside it.
-        let roots = &self.world.linked.closed_root;
+        let mut hidden_until = 0;
         let units = self.tree.piece_of(value.placed).filter(|&placed| {
-            roots[placed as usize].is_none_or(|root| Some(root) == roots[value.placed as usize])
+            let inside = placed..self.tree.get(placed).end;
+            if self.world.linked.is_closed[placed as usize] && !inside.contains(&value.placed) {
+                hidden_until = hidden_until.max(inside.end);
+            }
+            placed >= hidden_until
         });
         let mut first_uses = FxHashMap::default();
         let mut rivals = Vec::new();

@@ -71,7 +71,7 @@ impl Verifier<'_> {
             let (verified, ancestry) = earlier(placed)?;
             let is_current = ancestry == self.tree.get(placed).ancestry
                 && verified.outer.is_empty()
-                && [Reach::Own, self.closed_reach(placed)].contains(&verified.reach)
+                && self.is_unchanged(verified.reach)
                 && (changed.is_empty()
                     || !verified.symbols.iter().any(|name| changed.contains(name)));
             (is_current || verified.curious.is_empty()).then(|| verified.clone())
@@ -91,9 +91,26 @@ impl Verifier<'_> {
         all.into_iter().flatten().collect()
     }
 
-    fn closed_reach(&self, placed: u32) -> Reach {
-        self.linked.closed_root[placed as usize]
-            .map_or(Reach::Own, |root| Reach::Closed(self.tree.get(root).unit.id))
+    fn is_unchanged(&self, reach: Reach) -> bool {
+        match reach {
+            Reach::Own => true,
+            Reach::Closed(unit) => {
+                self.tree.index_of(unit).is_some_and(|at| self.linked.is_closed[at as usize])
+            }
+            Reach::Anywhere => false,
+        }
+    }
+
+    /// The innermost closed unit that has `placed` and the units from `first` to `last`.
+    fn reach(&self, placed: u32, (first, last): (u32, u32)) -> Reach {
+        let mut outwards =
+            std::iter::successors(Some(placed), |&it| Some(self.tree.get(it).holder?.0));
+        let has_all = |&it: &u32| {
+            self.linked.is_closed[it as usize] && it <= first && last < self.tree.get(it).end
+        };
+        outwards
+            .find(has_all)
+            .map_or(Reach::Anywhere, |it| Reach::Closed(self.tree.get(it).unit.id))
     }
 
     fn unit(&self, placed: u32, earlier: Option<&Verified>) -> Verified {
@@ -126,16 +143,8 @@ impl Verifier<'_> {
         }
         verified.symbols = world.reads.symbols.take();
         verified.symbols.dedup();
-        let root = self.linked.closed_root[placed as usize];
-        verified.reach = match (world.reads.units.get(), root) {
-            (None, _) => Reach::Own,
-            (Some((first, last)), Some(root))
-                if root <= first && last < self.tree.get(root).end =>
-            {
-                self.closed_reach(placed)
-            }
-            _ => Reach::Anywhere,
-        };
+        verified.reach =
+            world.reads.units.get().map_or(Reach::Own, |read| self.reach(placed, read));
         verified
     }
 

@@ -12,9 +12,8 @@ use super::ast::{
 use super::parser::tokens_of;
 use super::recover::Parsed;
 use super::token::{self, CODE, NAME, STRING, State, Token};
-use crate::base::{Diagnostic, Span};
+use crate::base::Span;
 use crate::pdll::NESTING_LIMIT;
-use crate::pdll::checks::LIMIT;
 
 /// Its methods give `None` only for what is nested too deeply.
 struct Lowering<'a> {
@@ -40,8 +39,7 @@ pub(super) fn chunk(text: &str, Parsed { tree, tokens, dropped, errors }: Parsed
         if let Some(declaration) = lowering.declaration(node) {
             chunk.declarations.push(declaration);
         } else {
-            let message = format!("this is nested more than {NESTING_LIMIT} deep, and not checked");
-            chunk.errors.push(Diagnostic::new(&LIMIT, lowering.first(node).span, message));
+            chunk.errors.push(super::too_deep(lowering.first(node).span));
             chunk.dropped.extend(names(&tokens[tokens_of(node)]));
         }
     }

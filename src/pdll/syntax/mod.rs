@@ -12,8 +12,9 @@ use std::sync::Arc;
 use arcstr::ArcStr;
 use rustc_hash::FxHashMap;
 
-use super::SymbolKind;
-use crate::base::Span;
+use super::checks::LIMIT;
+use super::{NESTING_LIMIT, SymbolKind};
+use crate::base::{Diagnostic, Span};
 use ast::{CallableKind, Chunk, Declaration};
 
 /// The chunks of one analysis, by their text.
@@ -41,6 +42,11 @@ impl Chunks {
         self.0.insert(text, chunk.clone());
         chunk
     }
+}
+
+fn too_deep(span: Span) -> Diagnostic {
+    let message = format!("this is nested more than {NESTING_LIMIT} deep, and not checked");
+    Diagnostic::new(&LIMIT, span, message)
 }
 
 /// The named patterns, constraints and rewrites of a text, found without reading its includes.

@@ -11,6 +11,7 @@ use super::token::{
     State, Token,
 };
 use crate::base::{Diagnostic, Span, suggest};
+use crate::pdll::NESTING_LIMIT;
 use crate::pdll::checks::SYNTAX;
 
 /// How many tokens after a mistake are tried with each change.
@@ -20,6 +21,7 @@ const CONVINCING: usize = 3;
 /// Each trial parses the chunk up to the mistake. This many tokens in all, and more for a long one.
 const BUDGET: usize = 60_000;
 const BUDGET_PER_TOKEN: usize = 20;
+const LARGEST_BUDGET: usize = 400_000;
 
 /// What may be missing, by its name in the grammar. The first that fits brings a statement nearest
 /// to its end.
@@ -78,8 +80,12 @@ struct Change {
 
 pub(super) fn parse(text: &str) -> Parsed {
     let tokens = token::tokens(text, (0..text.len()).into());
+    if let Some(deep) = too_deep(&tokens) {
+        let errors = vec![super::too_deep(deep.span)];
+        return Parsed { tree: None, tokens: tokens.clone(), dropped: tokens, errors };
+    }
     let errors = tokens.iter().filter_map(|token| lexical_error(text, token)).collect();
-    let budget = BUDGET + BUDGET_PER_TOKEN * tokens.len();
+    let budget = LARGEST_BUDGET.min(BUDGET + BUDGET_PER_TOKEN * tokens.len());
     let mut recovery = Recovery { text, tokens, dropped: Vec::new(), errors, budget };
     let tree = recovery.tree().or_else(|| {
         recovery.mend();
@@ -88,6 +94,19 @@ pub(super) fn parse(text: &str) -> Parsed {
     let Recovery { tokens, mut dropped, errors, .. } = recovery;
     dropped.extend(tokens.iter().filter(|_| tree.is_none()));
     Parsed { tree, tokens, dropped, errors }
+}
+
+/// tree-sitter takes the square of the depth to recover from an error.
+fn too_deep(tokens: &[Token]) -> Option<&Token> {
+    let mut depth = 0u32;
+    tokens.iter().find(|token| {
+        match token.spelling {
+            "(" | "[" | "{" => depth += 1,
+            ")" | "]" | "}" => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth > NESTING_LIMIT
+    })
 }
 
 fn lexical_error(text: &str, token: &Token) -> Option<Diagnostic> {

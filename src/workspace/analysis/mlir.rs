@@ -21,6 +21,7 @@ pub struct MlirFile {
     pub dump: Dump,
     pub has_run_lines: bool,
     /// It has no RUN line, split marker, expectation or severity comment, like most large files.
+    /// It may be a dump.
     is_plain: bool,
 }
 
@@ -39,11 +40,8 @@ impl Workspace {
             Content::Mlir(file) => Some((file, change)),
             Content::TableGen(_) | Content::Pdll(_) => None,
         });
-        let stays_plain = previous.is_some_and(|(file, change)| {
-            let edited = Span::new(change.old.start, change.old.start + change.new_len);
-            file.is_plain && Margins::read(&text[lines_around(text, edited).range()]).is_plain()
-        });
-        let margins = if stays_plain { Margins::none(text) } else { Margins::read(text) };
+        let margins = previous.and_then(|(file, change)| Margins::after(file, change, text));
+        let margins = margins.unwrap_or_else(|| Margins::read(text));
         let is_plain = margins.is_plain();
         let Margins { script, mut pieces, comments, annotations, dump } = margins;
         if let Some(first) = pieces.first_mut().filter(|_| text.starts_with(BYTE_ORDER_MARK)) {
@@ -83,6 +81,10 @@ impl Workspace {
     }
 }
 
+fn has_markers(text: &str) -> bool {
+    contains_any(text, &[&lit::MARKERS[..], &[Comments::MARKER]].concat())
+}
+
 /// What the comments of a text say.
 struct Margins<'a> {
     /// Only if there are RUN lines, since checking them loads the passes.
@@ -95,7 +97,7 @@ struct Margins<'a> {
 
 impl<'a> Margins<'a> {
     fn read(text: &'a str) -> Self {
-        if !contains_any(text, &[&lit::MARKERS[..], &[Comments::MARKER]].concat()) {
+        if !has_markers(text) {
             return Self::none(text);
         }
         let script = Script::parse(text);
@@ -110,6 +112,18 @@ impl<'a> Margins<'a> {
         }
     }
 
+    /// Without reading all of `text`, if it is a plain file or a dump, and has stayed one.
+    fn after(file: &MlirFile, change: Change, text: &str) -> Option<Self> {
+        let edited = Span::new(change.old.start, change.old.start + change.new_len);
+        if !file.is_plain || has_markers(&text[lines_around(text, edited).range()]) {
+            return None;
+        } else if file.dump.is_empty() {
+            return Some(Self::none(text));
+        }
+        let dump = file.dump.after(change, text)?;
+        Some(Self { pieces: dump.pieces(), dump, ..Self::none(text) })
+    }
+
     fn none(text: &str) -> Self {
         Self {
             script: None,
@@ -122,8 +136,7 @@ impl<'a> Margins<'a> {
 
     fn is_plain(&self) -> bool {
         self.script.is_none()
-            && self.pieces.len() == 1
-            && self.dump.is_empty()
+            && (self.pieces.len() == 1 || !self.dump.is_empty())
             && self.comments.is_empty()
             && self.annotations.expectations.is_empty()
     }
