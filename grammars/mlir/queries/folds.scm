@@ -1,0 +1,6 @@
+[
+  (operation)
+  (block)
+  (alias_definition)
+  (resources)
+] @fold

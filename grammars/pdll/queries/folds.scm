@@ -1,0 +1,6 @@
+[
+  (pattern)
+  (callable)
+  (inline_callable)
+  (rewrite)
+] @fold

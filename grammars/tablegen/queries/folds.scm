@@ -1,0 +1,13 @@
+[
+  (class)
+  (def)
+  (defm)
+  (defset)
+  (multiclass)
+  (foreach)
+  (if)
+  (let)
+  (declaration)
+  (override)
+  (block_comment)
+] @fold

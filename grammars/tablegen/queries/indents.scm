@@ -1,0 +1,46 @@
+[
+  (parameters)
+  (instance)
+  (list)
+  (dag)
+  (bits)
+  (operation)
+] @indent.begin
+
+([
+  (body)
+  (block)
+] @indent.begin
+  (#set! indent.from_parent 1))
+
+([
+  (class)
+  (def)
+  (defm)
+  (defvar)
+  (multiclass)
+  (foreach)
+  (if)
+  (let)
+  (assert)
+  (declaration)
+  (override)
+] @indent.begin
+  (#set! indent.continuation 1))
+
+[
+  ")"
+  "]"
+  ">"
+  "}"
+  "else"
+  (body)
+  (block)
+] @indent.branch
+
+(preprocessor_directive) @indent.zero
+
+[
+  (code)
+  (block_comment)
+] @indent.auto
