@@ -1,0 +1,4 @@
+import path from "node:path";
+
+export const EXTENSION = path.resolve(__dirname, "..");
+export const REPOSITORY = path.resolve(EXTENSION, "../..");
