@@ -2,10 +2,12 @@
   (parameters)
   (instance)
   (list)
-  (dag)
   (bits)
   (operation)
 ] @indent.begin
+
+((dag) @indent.begin
+  (#set! indent.head 1))
 
 ([
   (body)

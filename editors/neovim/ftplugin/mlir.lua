@@ -1,0 +1,1 @@
+require('mlir_analyzer.buffer').set_up()
