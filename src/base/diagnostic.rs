@@ -33,7 +33,8 @@ macro_rules! checks {
     };
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Severity {
     Hint,
     /// Almost surely a mistake, or a refusal that depends on an assumed MLIR version.
@@ -75,6 +76,8 @@ pub struct Related {
 pub struct Fix {
     pub title: String,
     pub edits: Vec<Edit>,
+    /// It guesses at nothing, so it can be applied unseen.
+    pub is_safe: bool,
 }
 
 /// Replaces `span` with `text`.
@@ -82,6 +85,18 @@ pub struct Fix {
 pub struct Edit {
     pub span: Span,
     pub text: String,
+}
+
+impl Edit {
+    /// `edits` are in order, and do not overlap.
+    pub fn apply<'a>(edits: impl IntoIterator<Item = &'a Self>, text: &str) -> String {
+        let (mut edited, mut done) = (String::with_capacity(text.len()), 0);
+        for edit in edits {
+            edited.extend([&text[done..edit.span.start as usize], &edit.text]);
+            done = edit.span.end as usize;
+        }
+        edited + &text[done..]
+    }
 }
 
 impl Diagnostic {
@@ -107,8 +122,14 @@ impl Diagnostic {
 
     pub fn fix(mut self, title: impl Into<String>, span: Span, text: impl Into<String>) -> Self {
         let edits = vec![Edit { span, text: text.into() }];
-        self.fix = Some(Fix { title: title.into(), edits });
+        self.fix = Some(Fix { title: title.into(), edits, is_safe: false });
         self
+    }
+
+    pub fn safe_fix(self, title: impl Into<String>, span: Span, text: impl Into<String>) -> Self {
+        let mut found = self.fix(title, span, text);
+        found.fix.iter_mut().for_each(|fix| fix.is_safe = true);
+        found
     }
 
     /// Offers `replacement` for the diagnostic's whole span, in the message and as a fix.

@@ -1,143 +1,118 @@
 //! `check [PATH...]`
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Result};
-use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use anyhow::{Context, Result, ensure};
 
-use super::Outcome;
-use super::common::{Common, obeyed};
-use super::output::{self, Checked, Format, Report};
-use crate::base::Cancel;
-use crate::workspace::{Analysis, FileKind, MLIR_IS_MISSING, Workspaces, disk};
+use super::common::{Sources, obeyed};
+use super::inputs::{Input, Paths};
+use super::output::{Checked, Report, Reporting};
+use super::{Outcome, fix};
+use crate::base::{Cancel, Diagnostic, Fix};
+use crate::workspace::{Analysis, FileKind, MLIR_IS_MISSING, Workspace, Workspaces, disk};
 
-const STANDARD_INPUT: &str = "-";
+/// One fix can bring the next mistake to light.
+const MOST_ROUNDS: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Files, folders, or `-` for standard input
-    #[arg(default_value = ".", value_name = "PATH")]
-    paths: Vec<PathBuf>,
-    /// The path that standard input stands for, which chooses its language and settings
-    #[arg(long, value_name = "PATH", default_value = "<stdin>")]
-    stdin_name: PathBuf,
     #[command(flatten)]
-    common: Common,
+    paths: Paths,
+    /// Apply the fixes that guess at nothing, and report what is left
+    #[arg(long)]
+    fix: bool,
+    /// Apply the other fixes too, such as the nearest name for an unknown one
+    #[arg(long, requires = "fix")]
+    unsafe_fixes: bool,
+    #[command(flatten)]
+    reporting: Reporting,
+    #[command(flatten)]
+    sources: Sources,
 }
 
-struct Input {
-    /// As it is shown.
-    name: PathBuf,
-    path: Arc<Path>,
-    kind: FileKind,
-    is_standard_input: bool,
-}
-
-struct Checker {
+struct Checker<'a> {
+    arguments: &'a Arguments,
     workspaces: Workspaces,
-    format: Format,
     lacks_mlir: AtomicBool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let Common { sources, format } = &arguments.common;
-    let checker =
-        Checker { workspaces: sources.workspaces(), format: *format, lacks_mlir: false.into() };
-    let (inputs, mut failures) = inputs(arguments, &checker.workspaces);
-
-    let results = inputs.par_iter().map_init(|| None, |last, input| checker.check(input, last));
-    let mut reports = Vec::new();
-    for result in results.collect::<Vec<_>>() {
-        match result {
-            Ok(report) => reports.push(report),
-            Err(error) => failures.push(error),
-        }
-    }
-    let outcome = match checker.format {
-        Format::Text if reports.is_empty() && !failures.is_empty() => Outcome::Failed,
-        format => output::print_reports(format, &reports)?,
-    };
+    let workspaces = arguments.sources.workspaces();
+    let checker = Checker { arguments, workspaces, lacks_mlir: false.into() };
+    let (reports, failures) =
+        arguments.paths.map(&checker.workspaces, |input, last| checker.check(input, last));
+    let outcome = arguments.reporting.print(&reports, &failures);
     if checker.lacks_mlir.load(Ordering::Relaxed) {
         eprintln!("note: {MLIR_IS_MISSING}");
     }
-    // One mistake in the settings stops many files.
-    let mut said = BTreeSet::new();
-    failures.retain(|error| said.insert(format!("{error:#}")));
-    Ok(failures.iter().map(output::failure).fold(outcome, Outcome::max))
+    outcome
 }
 
-/// Each file once: in the order of the arguments, and by name within a folder.
-fn inputs(arguments: &Arguments, workspaces: &Workspaces) -> (Vec<Input>, Vec<anyhow::Error>) {
-    let (mut inputs, mut failures) = (Vec::new(), Vec::new());
-    for path in &arguments.paths {
-        if path.as_os_str() == STANDARD_INPUT {
-            inputs.push(Input { is_standard_input: true, ..Input::new(&arguments.stdin_name) });
-        } else if disk::is_folder(path) {
-            let folder = disk::identity(path);
-            let is_wanted = |file: &Path| {
-                workspaces.is_checked(&folder.join(file.strip_prefix(path).unwrap_or(file)))
-            };
-            for file in disk::files_under(path) {
-                match file {
-                    Ok(file) => inputs.extend(is_wanted(&file).then(|| Input::new(&file))),
-                    Err(error) => failures.push(error),
-                }
-            }
-        } else {
-            inputs.push(Input::new(path));
-        }
-    }
-    let mut seen = FxHashSet::default();
-    inputs.retain(|input| seen.insert(input.path.clone()));
-    (inputs, failures)
-}
-
-impl Input {
-    fn new(name: &Path) -> Self {
-        Self {
-            name: name.strip_prefix(".").unwrap_or(name).to_owned(),
-            path: disk::identity(name),
-            kind: FileKind::of(name).unwrap_or(FileKind::Mlir),
-            is_standard_input: false,
-        }
-    }
-
-    fn read(&self) -> Result<String> {
-        if self.is_standard_input {
-            disk::read_standard_input()
-        } else {
-            disk::read_text(&self.name)
-        }
-    }
-}
-
-impl Checker {
+impl Checker<'_> {
     /// `last_tablegen` is this thread's last .td file, whose includes the next one may share.
     fn check(&self, input: &Input, last_tablegen: &mut Option<Analysis>) -> Result<Report> {
-        let (path, cancel) = (&input.path, &Cancel::default());
-        let (name, text) = (&input.name.to_string_lossy(), &input.read()?);
-        let workspace = &obeyed(self.workspaces.of(path))?;
-        let analysis = match input.kind {
-            FileKind::Mlir => workspace.analyze_mlir(path, text, None, cancel),
-            FileKind::Pdll => workspace.analyze_pdll(path, text, None, cancel),
-            FileKind::TableGen => {
-                if input.is_standard_input {
-                    self.workspaces.set_buffer(path, Some(text.as_str().into()));
-                }
-                workspace.analyze_tablegen(path, text, last_tablegen.as_ref(), cancel)
-            }
+        ensure!(
+            !(input.is_standard_input && self.arguments.fix),
+            "`--fix` changes files, so it cannot take standard input"
+        );
+        let (name, saved) = (&input.name.to_string_lossy(), input.read()?);
+        let workspace = &obeyed(self.workspaces.of(&input.path))?;
+        let analyze = |text: &str| {
+            let analysis = self.analyze(workspace, input, text, last_tablegen.as_ref());
+            analysis.with_context(|| format!("cannot check `{name}`"))
         };
-        let analysis = analysis.with_context(|| format!("cannot check `{name}`"))?;
+        let (mut analysis, mut mended, mut fixed) = (analyze(&saved.text)?, None::<String>, 0);
+        for _ in 0..MOST_ROUNDS {
+            let mut fixes = analysis.diagnostics.iter().filter_map(|it| self.fix(it)).peekable();
+            if fixes.peek().is_none() {
+                break;
+            }
+            let (text, count) = fix::apply(mended.as_ref().unwrap_or(&saved.text), fixes);
+            (analysis, fixed) = (analyze(&text)?, fixed + count);
+            mended = Some(text);
+        }
+        if let Some(mended) = &mended {
+            disk::rewrite(&input.name, &saved, mended)?;
+        }
         self.lacks_mlir.fetch_or(analysis.lacks_mlir, Ordering::Relaxed);
-        let diagnostics = &analysis.diagnostics;
-        let report = Report::new(self.format, &Checked { workspace, name, text, diagnostics });
+        let (text, diagnostics) = (mended.as_ref().unwrap_or(&saved.text), &analysis.diagnostics);
+        let mut report =
+            self.arguments.reporting.report(&Checked { workspace, name, text, diagnostics });
+        report.tally.fixed = fixed;
+        if !input.is_standard_input {
+            report.tally.fixable = diagnostics.iter().filter_map(fix::safe).count();
+        }
         if input.kind == FileKind::TableGen {
             *last_tablegen = Some(analysis);
         }
         Ok(report)
+    }
+
+    fn fix<'a>(&self, found: &'a Diagnostic) -> Option<&'a Fix> {
+        let fix = if self.arguments.unsafe_fixes { found.fix.as_ref() } else { fix::safe(found) };
+        fix.filter(|_| self.arguments.fix)
+    }
+
+    fn analyze(
+        &self,
+        workspace: &Workspace,
+        input: &Input,
+        text: &str,
+        last_tablegen: Option<&Analysis>,
+    ) -> Result<Analysis> {
+        let (path, cancel) = (&input.path, &Cancel::default());
+        Ok(match input.kind {
+            FileKind::Mlir => workspace.analyze_mlir(path, text, None, cancel),
+            FileKind::Pdll => workspace.analyze_pdll(path, text, None, cancel),
+            FileKind::TableGen => {
+                // A fragment is read again through the file that includes it.
+                if input.is_standard_input
+                    || !workspace.source(path).is_some_and(|it| *it.text == *text)
+                {
+                    self.workspaces.set_buffer(path, Some(text.into()));
+                }
+                workspace.analyze_tablegen(path, text, last_tablegen, cancel)
+            }
+        }?)
     }
 }

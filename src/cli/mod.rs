@@ -2,7 +2,10 @@
 
 mod check;
 mod common;
+mod completions;
 mod describe;
+mod fix;
+mod inputs;
 mod list;
 mod output;
 mod pipeline;
@@ -44,6 +47,8 @@ enum Command {
     Records(records::Arguments),
     /// Show which MLIR, dialects and passes are found from here
     Status(status::Arguments),
+    /// Print a script that completes this command in a shell
+    Completions(completions::Arguments),
     /// Regenerate the bundled snapshot from an installed MLIR
     #[command(hide = true)]
     Snapshot(snapshot::Arguments),
@@ -86,6 +91,7 @@ fn run(command: Command) -> Result<Outcome> {
         Command::List(arguments) => list::run(&arguments),
         Command::Records(arguments) => records::run(&arguments),
         Command::Status(arguments) => status::run(&arguments),
+        Command::Completions(arguments) => completions::run(&arguments),
         Command::Snapshot(arguments) => snapshot::run(&arguments),
     }
 }

@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::Outcome;
-use super::common::Common;
-use super::output::{self, Checked, Report};
+use super::common::Sources;
+use super::output::{Checked, Reporting};
 use crate::workspace::pipeline_environment;
 
 #[derive(clap::Args)]
@@ -13,15 +13,16 @@ pub struct Arguments {
     #[arg(allow_hyphen_values = true)]
     text: String,
     #[command(flatten)]
-    common: Common,
+    reporting: Reporting,
+    #[command(flatten)]
+    sources: Sources,
 }
 
-pub fn run(Arguments { text, common }: &Arguments) -> Result<Outcome> {
-    let (workspace, here) = &common.sources.workspace_here()?;
+pub fn run(Arguments { text, reporting, sources }: &Arguments) -> Result<Outcome> {
+    let (workspace, here) = &sources.workspace_here()?;
     let language = workspace.language(here);
     let diagnostics =
         &crate::pipeline::check(text, &pipeline_environment(language.registry())).diagnostics;
-    let report =
-        Report::new(common.format, &Checked { workspace, name: "<pipeline>", text, diagnostics });
-    output::print_reports(common.format, &[report])
+    let report = reporting.report(&Checked { workspace, name: "<pipeline>", text, diagnostics });
+    reporting.print(&[report], &[])
 }

@@ -24,7 +24,7 @@ pub fn run(Arguments { file, common }: &Arguments) -> Result<Outcome> {
     let evaluation = workspace.evaluate(source.clone(), None, &Cancel::default())?;
     let (name, diagnostics) = (&file.to_string_lossy(), &evaluation.diagnostics());
     let checked = Checked { workspace, name, text: &source.text, diagnostics };
-    eprint!("{}", text::render(&checked, output::has_colour(&std::io::stderr())));
+    eprint!("{}", text::render(&checked, output::has_colour(std::io::stderr())));
     if evaluation.has_errors() {
         return Ok(Outcome::FoundErrors);
     }

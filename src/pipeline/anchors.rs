@@ -76,7 +76,7 @@ impl<'e> Checker<'e> {
             return outer.unknown();
         }
         let wrapped = format!("{root}({})", pipeline.str);
-        self.report(problem.fix(format!("Nest in `{root}`"), pipeline.span(), wrapped));
+        self.report(problem.safe_fix(format!("Nest in `{root}`"), pipeline.span(), wrapped));
         Place { op: Some(anchor.str), is_named: true, ..outer.unknown() }
     }
 
@@ -127,7 +127,9 @@ impl<'e> Checker<'e> {
         let wanted = self.env.op_for(self.env.ops.anchor(pass))?;
         let written = list.elements[index].text;
         let nested = format!("{wanted}({})", written.str);
-        let fix = |title, span, text| Some(Fix { title, edits: vec![Edit { span, text }] });
+        let fix = |title, span, text| {
+            Some(Fix { title, edits: vec![Edit { span, text }], is_safe: true })
+        };
         let is_function = self.env.ops.implements(list.place.op?, FUNCTION_INTERFACE) == Some(true);
         let (around, moved) = match list.around {
             Some((around, outer)) if outer.op == Some(wanted) => (around, written.str),

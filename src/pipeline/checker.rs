@@ -93,7 +93,7 @@ impl<'a> Checker<'a> {
             && text.str.find('(').is_some_and(|at| text.str[..at].contains([',', '{']));
         if place.is_top() {
             let wrapped = format!("{MODULE}({})", text.str);
-            problem = problem.fix(format!("Nest in `{MODULE}`"), text.span(), wrapped);
+            problem = problem.safe_fix(format!("Nest in `{MODULE}`"), text.span(), wrapped);
         } else if takes_prefix_as_anchor {
             problem = problem.at_most(Severity::Warning);
         }
@@ -153,7 +153,7 @@ impl<'a> Checker<'a> {
         let next = name.skip(first.len()).trim();
         let message = format!("expected `,` between `{first}` and `{next}`");
         let problem = Diagnostic::new(&PIPELINE_SYNTAX, next.span(), message);
-        Some(problem.fix("Insert `,`", first.span(), format!("{},", first.str)))
+        Some(problem.safe_fix("Insert `,`", first.span(), format!("{},", first.str)))
     }
 
     fn unknown<'n>(

@@ -72,7 +72,7 @@ impl<'a> Parser<'a> {
             } else {
                 let next = self.rest.take(self.name_length().max(1)).trim();
                 let problem = Diagnostic::new(&PIPELINE_SYNTAX, next.span(), "expected `,` here");
-                self.problems.push(problem.fix("Insert `,`", next.take(0).span(), ","));
+                self.problems.push(problem.safe_fix("Insert `,`", next.take(0).span(), ","));
             }
         }
     }

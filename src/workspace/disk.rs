@@ -1,31 +1,33 @@
 //! Reads files and walks folders.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use ignore::WalkBuilder;
 
 use super::discovery::is_upstream_folder;
-use super::{FileKind, Refusal};
+use super::{FileKind, Refusal, Saved};
 use crate::base::memory;
 
-pub const BYTE_ORDER_MARK: &str = "\u{feff}";
-
 pub fn read_text(path: &Path) -> Result<String> {
+    Ok(read(path)?.text)
+}
+
+pub fn read(path: &Path) -> Result<Saved> {
     let limit = FileKind::of(path).unwrap_or(FileKind::Mlir).size_limit();
     let read = |file: File| read_at_most(&file, file.metadata()?.len(), limit);
     File::open(path).and_then(read).with_context(|| cannot_read(path))
 }
 
-pub fn read_standard_input() -> Result<String> {
+pub fn read_standard_input() -> Result<Saved> {
     read_at_most(io::stdin(), 0, FileKind::Mlir.size_limit()).context("cannot read standard input")
 }
 
 /// A pipe or a device has a `size` of zero, and may never end.
-fn read_at_most(source: impl Read, size: u64, limit: usize) -> io::Result<String> {
+fn read_at_most(source: impl Read, size: u64, limit: usize) -> io::Result<Saved> {
     let too_large = || io::Error::other(Refusal::TooLarge { limit });
     if size > limit as u64 {
         return Err(too_large());
@@ -33,21 +35,29 @@ fn read_at_most(source: impl Read, size: u64, limit: usize) -> io::Result<String
     memory::prepare_for(size);
     let mut bytes = Vec::with_capacity(size as usize);
     source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > limit { Err(too_large()) } else { Ok(decode(bytes)) }
+    if bytes.len() > limit { Err(too_large()) } else { Ok(Saved::decode(bytes)) }
 }
 
 pub fn write_text(path: &Path, text: &str) -> Result<()> {
     std::fs::write(path, text).with_context(|| format!("cannot write `{}`", path.display()))
 }
 
-/// Like an editor, this hides a byte order mark and replaces bytes that are not UTF-8.
-fn decode(bytes: Vec<u8>) -> String {
-    let mut text = String::from_utf8(bytes)
-        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
-    if text.starts_with(BYTE_ORDER_MARK) {
-        text.drain(..BYTE_ORDER_MARK.len());
-    }
-    text
+/// Atomically replaces a file, unless it has changed since it was read as `old`. Its permissions,
+/// and symbolic links to it, stay.
+pub fn rewrite(path: &Path, old: &Saved, new: &str) -> Result<()> {
+    let replace = || {
+        let target = path.canonicalize()?;
+        let permissions = target.metadata()?.permissions();
+        ensure!(target.is_file(), "it is not a regular file");
+        ensure!(!permissions.readonly(), "it is read-only");
+        ensure!(read(&target)? == *old, "it has changed since it was read");
+        let mut file = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
+        file.write_all(&old.encode(new)?)?;
+        file.as_file().set_permissions(permissions)?;
+        file.persist(&target)?;
+        Ok(())
+    };
+    replace().with_context(|| format!("cannot write `{}`", path.display()))
 }
 
 fn cannot_read(path: &Path) -> String {

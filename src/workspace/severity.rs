@@ -5,7 +5,7 @@ use memchr::memmem;
 use super::{Code, Level};
 use crate::base::{Diagnostic, Span, lines_around};
 use crate::workspace::checks::INVALID_SEVERITY_COMMENT;
-use crate::workspace::disk::BYTE_ORDER_MARK;
+use crate::workspace::saved::BYTE_ORDER_MARK;
 
 type Rule = (Code, Level);
 

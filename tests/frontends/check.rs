@@ -27,7 +27,7 @@ fn json_counts_characters_from_one() {
         "path": "a.td", "line": 2, "column": 18, "end_line": 2, "end_column": 22,
         "severity": "error", "code": "td-unknown-class",
         "message": "unknown class `Wrod`; did you mean `Word`?",
-        "fix": { "title": "Change to `Word`", "edits": [edit] },
+        "fix": { "title": "Change to `Word`", "safe": false, "edits": [edit] },
     }]);
     assert_eq!((run.status, run.json()), (1, expected));
 }

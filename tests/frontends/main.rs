@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "helpers of tests may panic too")]
 
 mod check;
+mod ci;
 mod client;
 mod commands;
 #[path = "../common/mod.rs"]

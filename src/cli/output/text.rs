@@ -62,18 +62,3 @@ impl<'a> File<'a> {
         Snippet::source(text.to_owned()).path(name).line_start(line).annotation(annotation).into()
     }
 }
-
-/// The last line of a report on some number of inputs.
-pub fn summary(severities: &[Severity], inputs: usize) -> String {
-    let counts = [Severity::Error, Severity::Warning, Severity::Hint].map(|severity| {
-        (severities.iter().filter(|&&found| found == severity).count(), severity.name())
-    });
-    let found = counts.into_iter().filter(|&(count, _)| count > 0);
-    let found: Vec<_> = found.map(|(count, noun)| counted(count, noun)).collect();
-    let found = if found.is_empty() { "No findings".to_owned() } else { found.join(", ") };
-    if inputs == 1 { format!("{found}\n") } else { format!("{found} in {inputs} files\n") }
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

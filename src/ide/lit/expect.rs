@@ -3,7 +3,7 @@
 use crate::base::{Diagnostic, Fix};
 use crate::ide::Snapshot;
 use crate::mlir;
-use crate::workspace::disk::BYTE_ORDER_MARK;
+use crate::workspace::BYTE_ORDER_MARK;
 
 pub(in crate::ide) fn fix(snapshot: &Snapshot, error: &Diagnostic) -> Option<Fix> {
     if !error.is_error() || !mlir::checks::ALL.contains(&error.check) {

@@ -23,6 +23,6 @@ impl Expectations {
             is_parted
                 .then(|| Edit { span, text: format!("{:+}", lines.saturating_add(lines.signum())) })
         }));
-        Some(Fix { title: "Expect this error".to_owned(), edits })
+        Some(Fix { title: "Expect this error".to_owned(), edits, is_safe: false })
     }
 }

@@ -149,7 +149,7 @@ impl Parser<'_> {
         if let Some(message) = literal.flaw(ty) {
             let mut error = crate::base::Diagnostic::new(&checks::INVALID_LITERAL, span, message);
             if ty.is_float() && literal.form == Form::Decimal {
-                error = error.fix("Add a decimal point", Span::at(span.end), ".0");
+                error = error.safe_fix("Add a decimal point", Span::at(span.end), ".0");
             }
             self.unit.diagnostics.push(error);
             return Ok(AttrId::UNKNOWN);

@@ -295,7 +295,7 @@ impl Recovery<'_> {
             }
             Some((Change { removed: 0, .. }, ";")) if found.is_none_or(|it| it.starts_line) => {
                 let error = error(last, "expected `;` after this".to_owned());
-                return error.fix("Insert `;`", Span::at(last.end), ";");
+                return error.safe_fix("Insert `;`", Span::at(last.end), ";");
             }
             _ => {}
         }

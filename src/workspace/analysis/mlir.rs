@@ -8,7 +8,7 @@ use crate::base::{Cancel, Span, contains_any, lines_around};
 use crate::lit::{self, Annotations, Dump, Script};
 use crate::mlir::{Change, Document, Language, PipelineSites};
 use crate::pipeline;
-use crate::workspace::disk::BYTE_ORDER_MARK;
+use crate::workspace::saved::without_mark;
 use crate::workspace::severity::Comments;
 use crate::workspace::{FileKind, Workspace};
 
@@ -44,8 +44,8 @@ impl Workspace {
         let margins = margins.unwrap_or_else(|| Margins::read(text));
         let is_plain = margins.is_plain();
         let Margins { script, mut pieces, comments, annotations, dump } = margins;
-        if let Some(first) = pieces.first_mut().filter(|_| text.starts_with(BYTE_ORDER_MARK)) {
-            first.start = (BYTE_ORDER_MARK.len() as u32).clamp(first.start, first.end);
+        if let Some(first) = pieces.first_mut() {
+            *first = without_mark(text, *first);
         }
 
         let pipeline_sites = match previous {

@@ -7,7 +7,7 @@ use super::{Analysis, Content, Refusal, admit};
 use crate::base::Cancel;
 use crate::lit::Script;
 use crate::pdll::{Document, Request};
-use crate::workspace::disk::BYTE_ORDER_MARK;
+use crate::workspace::saved::without_mark;
 use crate::workspace::severity::Comments;
 use crate::workspace::{FileKind, Workspace};
 
@@ -27,8 +27,8 @@ impl Workspace {
         });
         let script = Script::parse(text);
         let mut pieces = script.pieces_in("pdll");
-        if let Some(first) = pieces.first_mut().filter(|_| text.starts_with(BYTE_ORDER_MARK)) {
-            first.start = (BYTE_ORDER_MARK.len() as u32).clamp(first.start, first.end);
+        if let Some(first) = pieces.first_mut() {
+            *first = without_mark(text, *first);
         }
         let request = Request { path, text, pieces: &pieces, host: self, previous, cancel };
         let mut document = Document::new(&request)?;

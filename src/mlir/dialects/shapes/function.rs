@@ -153,7 +153,7 @@ pub fn verify_declaration(op: Op<'_>) -> Option<()> {
         crate::base::Diagnostic::new(&crate::mlir::checks::INVALID_SYMBOL, op.span(), message);
     let is_plain = !op.is_generic() && op.attr("sym_visibility").is_none();
     op.report(if is_plain {
-        error.fix("Make it private", crate::base::Span::at(op.span().end), " private")
+        error.safe_fix("Make it private", crate::base::Span::at(op.span().end), " private")
     } else {
         error
     })

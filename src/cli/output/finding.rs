@@ -1,51 +1,56 @@
-//! Findings as JSON. Lines and columns start at 1, and columns count characters.
+//! Findings by line and column, as `--format json` prints them.
+//!
+//! Lines and columns start at 1, and columns count characters.
 
 use serde::Serialize;
 
 use super::Checked;
-use crate::base::{LineIndex, Related, Span};
+use crate::base::{Check, LineIndex, Related, Severity, Span};
 
 #[derive(Serialize)]
 pub struct Finding {
-    path: String,
+    pub path: String,
     #[serde(flatten)]
-    range: Range,
-    severity: &'static str,
-    code: &'static str,
-    message: String,
+    pub range: Range,
+    pub severity: Severity,
+    pub code: &'static str,
+    #[serde(skip)]
+    pub check: &'static Check,
+    pub message: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    related: Vec<Note>,
+    pub related: Vec<Note>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    fix: Option<Fix>,
+    pub fix: Option<Fix>,
 }
 
 #[derive(Serialize)]
-struct Range {
-    line: u32,
-    column: u32,
-    end_line: u32,
-    end_column: u32,
+pub struct Range {
+    pub line: u32,
+    pub column: u32,
+    pub end_line: u32,
+    pub end_column: u32,
 }
 
 #[derive(Serialize)]
-struct Note {
-    path: String,
+pub struct Note {
+    pub path: String,
     #[serde(flatten)]
-    range: Range,
-    message: String,
+    pub range: Range,
+    pub message: String,
 }
 
 #[derive(Serialize)]
-struct Fix {
-    title: String,
-    edits: Vec<Edit>,
+pub struct Fix {
+    pub title: String,
+    pub safe: bool,
+    pub edits: Vec<Edit>,
 }
 
 #[derive(Serialize)]
-struct Edit {
+pub struct Edit {
     #[serde(flatten)]
-    range: Range,
-    text: String,
+    pub range: Range,
+    pub text: String,
 }
 
 pub fn findings(checked: &Checked) -> Vec<Finding> {
@@ -55,12 +60,14 @@ pub fn findings(checked: &Checked) -> Vec<Finding> {
     let findings = checked.diagnostics.iter().map(|diagnostic| Finding {
         path: checked.name.to_owned(),
         range: range(&lines, diagnostic.span),
-        severity: diagnostic.severity.name(),
+        severity: diagnostic.severity,
         code: diagnostic.check.code,
+        check: diagnostic.check,
         message: diagnostic.message.clone(),
         related: diagnostic.related.iter().filter_map(|it| note(checked, &lines, it)).collect(),
         fix: (diagnostic.fix.as_ref()).map(|fix| Fix {
             title: fix.title.clone(),
+            safe: crate::cli::fix::safe(diagnostic).is_some(),
             edits: fix.edits.iter().map(edit).collect(),
         }),
     });
