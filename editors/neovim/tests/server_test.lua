@@ -35,7 +35,10 @@ t.test('a half-typed op is completed', function()
   t.go_to('%again =')
   t.type('O%new = audio.rev <Esc>')
   local params = vim.lsp.util.make_position_params(0, client.offset_encoding)
-  local answer = client:request_sync('textDocument/completion', params, t.PATIENCE_MS, 0).result
+  -- Given 0 for the buffer, Neovim would ask before it has sent the edit.
+  local buffer = vim.api.nvim_get_current_buf()
+  local response = client:request_sync('textDocument/completion', params, t.PATIENCE_MS, buffer)
+  local answer = assert(response.result, vim.inspect(response))
   assert(vim.iter(answer.items or answer):any(function(item)
     return vim.endswith(item.label, 'reverse')
   end))
