@@ -13,6 +13,8 @@ export const CPP_BLOCK = codeBlock("meta.embedded.block.cpp", [
   token("string.quoted.double", re`"(?:\\.|${INSIDE}[^"\\])*+"`),
   token("string.quoted.single", re`'(?:\\.|[^'\\])'`),
   PLACEHOLDER,
+  // As operators, these are not taken for brackets.
+  token("keyword.operator", re`->|<<|[<>]=|(?<= )[<>](?= )`),
   token(
     "keyword.control",
     words("break case continue default do else for if return switch using while"),

@@ -18,7 +18,7 @@ export const MLIR: Grammar = {
     STRING,
     token("punctuation.section.embedded", re`\{-#|#-\}`),
     token("variable.other.value", re`%${SUFFIX_NAME}(?:#\d+)?`),
-    token("entity.name.function", re`@(?:${NAME}|\d+|${QUOTED})`),
+    token("variable.other.constant.symbol", re`@(?:${NAME}|\d+|${QUOTED})`),
     token("entity.name.label", re`\^${SUFFIX_NAME}`),
     token(TYPE, re`!${SUFFIX_NAME}`),
     token("entity.name.function.preprocessor.attribute", re`#${SUFFIX_NAME}`),

@@ -13,7 +13,7 @@ const QUIET_MILLISECONDS = 2000;
 
 /** Shows which MLIR the active file is checked against. */
 export class StatusItem {
-  private readonly item = window.createStatusBarItem("status", StatusBarAlignment.Right, 100);
+  private readonly item = window.createStatusBarItem("status", StatusBarAlignment.Left);
   private readonly byFolder = new Map<string, Promise<Summary>>();
   private readonly subscriptions: Disposable;
   private latestUpdate = 0;
