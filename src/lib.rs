@@ -4,6 +4,7 @@
 
 pub mod base;
 pub mod cli;
+pub mod format;
 pub mod ide;
 pub mod ir;
 pub mod lit;

@@ -90,12 +90,22 @@ pub struct Edit {
 impl Edit {
     /// `edits` are in order, and do not overlap.
     pub fn apply<'a>(edits: impl IntoIterator<Item = &'a Self>, text: &str) -> String {
-        let (mut edited, mut done) = (String::with_capacity(text.len()), 0);
+        Self::apply_within(edits, text, (0..text.len()).into())
+    }
+
+    /// What the `edits` make of a part of `text` that has them all.
+    pub fn apply_within<'a>(
+        edits: impl IntoIterator<Item = &'a Self>,
+        text: &str,
+        part: Span,
+    ) -> String {
+        let (mut edited, mut done) =
+            (String::with_capacity(part.len() as usize), part.start as usize);
         for edit in edits {
             edited.extend([&text[done..edit.span.start as usize], &edit.text]);
             done = edit.span.end as usize;
         }
-        edited + &text[done..]
+        edited + &text[done..part.end as usize]
     }
 }
 

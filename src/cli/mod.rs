@@ -5,6 +5,7 @@ mod common;
 mod completions;
 mod describe;
 mod fix;
+mod fmt;
 mod inputs;
 mod list;
 mod output;
@@ -37,6 +38,8 @@ enum Command {
     Server(server::Arguments),
     /// Lint .mlir, .td and .pdll files
     Check(check::Arguments),
+    /// Format .mlir, .td and .pdll files in place
+    Fmt(fmt::Arguments),
     /// Check one `--pass-pipeline` value
     Pipeline(pipeline::Arguments),
     /// Describe an op, type, attribute, dialect or pass
@@ -64,7 +67,7 @@ enum Outcome {
 
 pub fn main() -> ExitCode {
     memory::start_with_small_pages();
-    let Arguments { command, server } = Arguments::parse();
+    let Arguments { command, server } = Arguments::parse_from(std::env::args_os().map(server::with_two_dashes));
     let command = command.unwrap_or(Command::Server(server));
     let outcome = on_large_stacks(command).unwrap_or_else(|error| output::failure(&error));
     ExitCode::from(outcome as u8)
@@ -86,6 +89,7 @@ fn run(command: Command) -> Result<Outcome> {
     match command {
         Command::Server(arguments) => server::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
+        Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Pipeline(arguments) => pipeline::run(&arguments),
         Command::Describe(arguments) => describe::run(&arguments),
         Command::List(arguments) => list::run(&arguments),

@@ -1,9 +1,10 @@
 //! `server`, with the flags of LLVM's three servers, so that it can take their place in an editor.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::ValueEnum;
+use clap::{Args, ValueEnum};
 
 use super::Outcome;
 use super::common::Sources;
@@ -25,10 +26,10 @@ pub struct Arguments {
     check_on_save: bool,
     /// The same as -I
     #[arg(long, visible_alias = "pdll-extra-dir", value_name = "DIR", help_heading = LLVM_FLAGS)]
-    tablegen_extra_dir: Vec<PathBuf>,
+    tablegen_extra_dir: Vec<OsString>,
     /// The same as --database
     #[arg(long, visible_alias = "pdll-compilation-database", value_name = "FILE", help_heading = LLVM_FLAGS)]
-    tablegen_compilation_database: Vec<PathBuf>,
+    tablegen_compilation_database: Vec<OsString>,
     /// With `verbose`, every message is copied to standard error
     #[arg(long, value_enum, help_heading = LLVM_FLAGS)]
     log: Option<Log>,
@@ -61,8 +62,10 @@ enum InputStyle {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let mut flags = arguments.sources.settings();
-    flags.include.extend_from_slice(&arguments.tablegen_extra_dir);
-    flags.databases.extend_from_slice(&arguments.tablegen_compilation_database);
+    // Clients pass an empty setting on, and LLVM's servers ignore it.
+    let given = |paths: &[OsString]| Vec::from_iter(paths.iter().filter(|it| !it.is_empty()).map(PathBuf::from));
+    flags.include.extend(given(&arguments.tablegen_extra_dir));
+    flags.databases.extend(given(&arguments.tablegen_compilation_database));
     let paths = arguments.tool.iter().cloned().collect();
     flags.tools = Some(Tools { paths, check_on_save: arguments.check_on_save, ..Tools::default() });
     let wire = Wire {
@@ -74,6 +77,20 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         Ending::AfterShutdown => Outcome::Success,
         Ending::Abrupt => Outcome::FoundErrors,
     })
+}
+
+/// LLVM's flags may have one dash or two.
+pub fn with_two_dashes(word: OsString) -> OsString {
+    let name = word.to_str().and_then(|it| it.strip_prefix('-')?.split('=').next());
+    let is_llvms = |name: &str| {
+        let command = Arguments::augment_args(clap::Command::default());
+        let flags = command.get_arguments().filter(|it| it.get_help_heading() == Some(LLVM_FLAGS));
+        flags.filter_map(|it| it.get_long_and_visible_aliases()).flatten().any(|it| it == name)
+    };
+    match name.is_some_and(is_llvms) {
+        true => [OsString::from("-"), word].into_iter().collect(),
+        false => word,
+    }
 }
 
 fn named_path(written: &str) -> Result<(String, PathBuf), &'static str> {

@@ -236,6 +236,47 @@ pub fn string(bytes: &[u8], mut at: usize, mut kind: Kind) -> (Kind, usize) {
     (Kind::Invalid, bytes.len())
 }
 
+/// How far it looked, and the end of the brackets that open at `start`, or else one that is never
+/// closed. This reads characters, as MLIR does, since a dialect's body need not be made of tokens.
+pub fn body(bytes: &[u8], start: u32) -> (usize, Result<u32, usize>) {
+    let (mut at, mut open) = (start as usize, Vec::new());
+    let outcome = loop {
+        let Some(&byte) = bytes.get(at) else { break Err(open.pop()) };
+        at += 1;
+        match byte {
+            b'<' | b'[' | b'(' | b'{' => open.push(at - 1),
+            b'-' if bytes.get(at) == Some(&b'>') => at += 1,
+            b'"' => at = string(bytes, at, Kind::String).1,
+            b'/' if bytes.get(at) == Some(&b'/') => at = skip_trivia(bytes, at - 1).0,
+            b'>' | b']' | b')' | b'}' => match open.pop() {
+                Some(opener) if bytes[opener] + if byte == b')' { 1 } else { 2 } != byte => {
+                    break Err(Some(opener));
+                }
+                _ if open.is_empty() => break Ok(at as u32),
+                _ => {}
+            },
+            _ => {}
+        }
+    };
+    (at, outcome.map_err(|opener| opener.unwrap_or(start as usize)))
+}
+
+/// The tokens of a piece, in which a dialect's type or attribute is one with its body. MLIR keeps
+/// that as it is written if it does not know the dialect.
+pub fn whole_tokens(text: &str, piece: Span) -> impl Iterator<Item = Token> {
+    let (text, mut at) = (&text[..piece.end as usize], piece.start);
+    std::iter::from_fn(move || {
+        let mut token = lex(text, at);
+        if matches!(token.kind, Kind::Hash | Kind::Bang)
+            && text.as_bytes().get(token.span.end as usize) == Some(&b'<')
+        {
+            token.span.end = body(text.as_bytes(), token.span.end).1.unwrap_or(piece.end);
+        }
+        at = token.span.end;
+        (token.kind != Kind::End).then_some(token)
+    })
+}
+
 /// The bytes that a string token, with its quotes, stands for.
 pub fn unquote(token: &str) -> Cow<'_, [u8]> {
     let mut rest = &token.as_bytes()[1..token.len() - 1];

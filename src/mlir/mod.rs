@@ -7,6 +7,7 @@ mod alias;
 pub mod checks;
 mod dialects;
 mod document;
+mod landmarks;
 mod language;
 mod lexer;
 mod link;
@@ -24,7 +25,9 @@ mod verify;
 mod view;
 
 pub use document::{Change, Document};
+pub use landmarks::{Landmark, Landmarks};
 pub use language::Language;
+pub use lexer::{Kind as TokenKind, whole_tokens};
 pub use outline::OutlineItem;
 pub(crate) use parser::brace_balance;
 pub use pipelines::{PipelineSites, pipeline_prefix};

@@ -18,7 +18,7 @@ pub use model::{
     Target,
 };
 pub use ods::{Ods, OdsConstraint};
-pub use syntax::{declared_names, token};
+pub use syntax::{declared_names, syntax_errors, token};
 pub use types::{Element, Type};
 
 use crate::base::{Cancel, Cancelled, Diagnostic, Span};

@@ -6,6 +6,7 @@ mod commands;
 mod convert;
 mod dispatch;
 mod document;
+mod formatting;
 mod handlers;
 mod hierarchy;
 mod input;

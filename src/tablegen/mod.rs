@@ -29,7 +29,7 @@ pub use syntax::{
     token_spans,
 };
 
-use crate::base::{Cancel, Cancelled, Diagnostic};
+use crate::base::{Cancel, Cancelled, Diagnostic, Span};
 
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -72,4 +72,11 @@ pub fn syntax_diagnostics(source: &Source, cache: &ParseCache) -> Vec<Diagnostic
     let mut errors: Vec<_> = inclusions.iter().flat_map(syntax::Inclusion::all_errors).collect();
     errors.sort_by_key(|error| error.span);
     errors
+}
+
+/// The directives of a file's preprocessor, with the text that they hide if no macro is defined.
+pub fn preprocessed_away(source: &Source, cache: &ParseCache) -> Vec<Span> {
+    let inclusions = syntax::preprocess(source, &[], None, cache);
+    let active = inclusions.iter().flat_map(|it| it.variant.active().windows(2));
+    active.map(|pair| Span::new(pair[0].end, pair[1].start)).collect()
 }

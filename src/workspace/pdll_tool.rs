@@ -31,7 +31,7 @@ impl Workspace {
         if Script::parse(text).pieces_in("pdll").len() > 1 {
             arguments.push("--split-input-file".to_owned());
         }
-        let input = text.trim_start_matches(super::BYTE_ORDER_MARK).as_bytes();
+        let input = text.trim_start_matches(BYTE_ORDER_MARK).as_bytes();
         let folder = job.path.parent().unwrap_or(Path::new(""));
         let output = job.tools.run("mlir-pdll", &arguments, input, folder, job.cancel)?;
         Ok(String::from_utf8_lossy(&output.or_messages()?).into_owned())

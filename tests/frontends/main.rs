@@ -14,6 +14,7 @@ mod dumps;
 mod features;
 mod fixes;
 mod folder;
+mod formatting;
 mod limits;
 mod lit;
 mod loading;

@@ -106,7 +106,9 @@ fn the_flags_of_llvms_servers_are_accepted() {
         {"jsonrpc": "2.0", "id": 1, "method": "shutdown"}"#;
     let flags = [
         "--lit-test",
-        "--log=error",
+        "-log=error",
+        "-pdll-extra-dir=e",
+        "--pdll-compilation-database=",
         "--pdll-extra-dir=a",
         "--tablegen-extra-dir=b",
         "--pdll-compilation-database=c",

@@ -258,32 +258,11 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// The end of the brackets that open at `start`. This reads characters, as MLIR does, since a
-    /// dialect's body need not be made of tokens.
     fn end_of_body(&mut self, start: u32) -> Parsed<u32> {
         let bytes = self.text.as_bytes();
-        let (mut at, mut open) = (start as usize, Vec::new());
-        let outcome = loop {
-            let Some(&byte) = bytes.get(at) else { break Err(open.pop()) };
-            at += 1;
-            match byte {
-                b'<' | b'[' | b'(' | b'{' => open.push(at - 1),
-                b'-' if bytes.get(at) == Some(&b'>') => at += 1,
-                b'"' => at = lexer::string(bytes, at, Kind::String).1,
-                b'/' if bytes.get(at) == Some(&b'/') => at = lexer::skip_trivia(bytes, at - 1).0,
-                b'>' | b']' | b')' | b'}' => match open.pop() {
-                    Some(opener) if bytes[opener] + if byte == b')' { 1 } else { 2 } != byte => {
-                        break Err(Some(opener));
-                    }
-                    _ if open.is_empty() => break Ok(at as u32),
-                    _ => {}
-                },
-                _ => {}
-            }
-        };
+        let (at, outcome) = lexer::body(bytes, start);
         self.examine(at as u32);
         outcome.or_else(|opener| {
-            let opener = opener.unwrap_or(start as usize);
             self.fail(
                 Span::from(opener..opener + 1),
                 format!("this `{}` is never closed", bytes[opener] as char),

@@ -49,6 +49,14 @@ fn too_deep(span: Span) -> Diagnostic {
     Diagnostic::new(&LIMIT, span, message)
 }
 
+pub fn syntax_errors(text: &str, piece: Span) -> Vec<Diagnostic> {
+    let chunks = Chunks::default().parse(text, piece, None);
+    let errors = chunks.iter().flat_map(|(chunk, parsed)| {
+        parsed.errors.iter().map(|it| it.clone().map_spans(|span| span.shifted(chunk.start)))
+    });
+    errors.collect()
+}
+
 /// The named patterns, constraints and rewrites of a text, found without reading its includes.
 pub fn declared_names(text: &str) -> Vec<(ArcStr, SymbolKind, Span)> {
     let mut names = Vec::new();

@@ -3,6 +3,7 @@
 use tower_lsp_server::ls_types::{self as lsp, MarkupKind, OneOf, PositionEncodingKind};
 
 use super::{completion, tokens};
+use crate::ide::FORMAT_TRIGGERS;
 use crate::server::commands::COMMANDS;
 use crate::server::positions::Encoding;
 use crate::server::session::Abilities;
@@ -81,6 +82,14 @@ pub fn capabilities(abilities: Abilities) -> lsp::ServerCapabilities {
                 ..Default::default()
             },
         )),
+        document_formatting_provider: Some(OneOf::Left(true)),
+        document_range_formatting_provider: Some(OneOf::Left(true)),
+        document_on_type_formatting_provider: Some(lsp::DocumentOnTypeFormattingOptions {
+            first_trigger_character: FORMAT_TRIGGERS[0].to_owned(),
+            more_trigger_character: Some(
+                FORMAT_TRIGGERS[1..].iter().map(|&it| it.into()).collect(),
+            ),
+        }),
         document_highlight_provider: Some(OneOf::Left(true)),
         signature_help_provider: Some(lsp::SignatureHelpOptions {
             trigger_characters: Some(["(", "<", ",", " "].map(str::to_owned).into()),

@@ -15,6 +15,7 @@ use crate::workspace::{FileKind, Workspace};
 pub struct MlirFile {
     pub language: Arc<Language>,
     pub document: Document,
+    pub pieces: Vec<Span>,
     /// Those in the RUN lines, and then those in the IR.
     pub pipelines: pipeline::Analysis,
     pub pipeline_sites: PipelineSites,
@@ -71,6 +72,7 @@ impl Workspace {
         let file = MlirFile {
             language,
             document,
+            pieces,
             pipelines,
             pipeline_sites,
             dump,

@@ -72,7 +72,7 @@ impl Workspace {
     }
 }
 
-fn admit(text: &str, kind: FileKind) -> Result<(), Refusal> {
+pub(super) fn admit(text: &str, kind: FileKind) -> Result<(), Refusal> {
     /// As it reads once its third byte, which is not UTF-8, has been replaced.
     const BYTECODE_MAGIC: &str = "ML\u{fffd}R";
     let start = &text[..text.floor_char_boundary(1 << 10)];
