@@ -5,7 +5,7 @@ import {
   type LanguageClient,
 } from "vscode-languageclient/node";
 
-import { createClient, type LensHandler } from "./client";
+import { startClient, type LensHandler } from "./client";
 import { locateServer } from "./locate-server";
 import { log, messageOf, Refusal, showError } from "./messages";
 import { NAME } from "./names";
@@ -69,10 +69,7 @@ export class Server {
     try {
       const program = this.locate();
       log.info(`Starting ${program}`);
-      const client = createClient(program, this.onLens);
-      await client.start().catch((error: unknown) => {
-        throw new Error(`"${program}" did not start as a language server: ${messageOf(error)}`);
-      });
+      const client = await startClient(program, this.onLens);
       // The client restarts a server that has crashed, a few times.
       client.onDidChangeState(({ newState }) => {
         if (newState !== State.Starting) this.changed.fire();

@@ -30,7 +30,7 @@ const CONDITION = groups(
   "string.unquoted.lit",
 );
 
-const REGEX = token("string.regexp.filecheck", re`\{\{.*?\}\}(?!\})`);
+const REGEX = token("string.regexp.filecheck", re`\{\{.{0,500}?\}\}(?!\})`);
 const VARIABLE = "variable.other.filecheck";
 const CHECK = "keyword.other.filecheck";
 

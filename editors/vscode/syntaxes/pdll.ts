@@ -20,7 +20,7 @@ export const PDLL: Grammar = {
     token("keyword.other", re`\b(?:attr|op|type)(?=\s*<)`),
     token("keyword.control", re`\bbenefit(?=\s*\()|\brecursion\b`),
     token("constant.numeric", re`\b\d+\b`),
-    token("entity.name.function", re`\w++(?=\()`),
+    token("entity.name.function", re`\b\w++(?=\()`),
     token("entity.name.type", re`[A-Z]\w*`),
     token("variable.other", re`\w+`),
     token("keyword.operator", "=>|->|="),

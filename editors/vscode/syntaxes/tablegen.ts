@@ -66,7 +66,7 @@ export const TABLEGEN: Grammar = {
     PLACEHOLDER,
     token("constant.numeric", re`\b(?:0x\h+|0b[01]+|\d+)\b`),
     token(FIELD, re`(?<=[^.]\.)\w+`),
-    token(RECORD, re`[A-Z]\w*|\w++(?=<)|${words("ins outs")}`),
+    token(RECORD, re`[A-Z]\w*|\b\w++(?=<)|${words("ins outs")}`),
     token("variable.other", re`\w+`),
     token("keyword.operator", re`[=#]|\.\.\.`),
   ],

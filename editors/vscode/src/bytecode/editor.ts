@@ -1,3 +1,4 @@
+import path from "node:path";
 import {
   window,
   workspace,
@@ -6,28 +7,30 @@ import {
   type ViewColumn,
 } from "vscode";
 
-import { requireTrust } from "../messages";
+import { messageOf, requireTrust, showError } from "../messages";
 import { textUri } from "./file-system";
 
 export async function showBytecode(file: Uri, viewColumn?: ViewColumn): Promise<void> {
-  await window.showTextDocument(await openText(file), { viewColumn, preview: false });
-}
-
-async function openText(file: Uri) {
   requireTrust("Reading bytecode");
   if (file.scheme !== "file") throw new Error("Only bytecode that is on disk can be read.");
-  return workspace.openTextDocument(textUri(file));
+  const document = await workspace
+    .openTextDocument(textUri(file))
+    .then(undefined, (error: unknown) => {
+      // VS Code puts our own URI before the reason.
+      const reason = messageOf(error).replace(/^.*? Detail: /, "");
+      throw new Error(`Cannot read ${path.basename(file.fsPath)}: ${reason}`);
+    });
+  await window.showTextDocument(document, { viewColumn, preview: false });
 }
 
 /** Only a custom editor can claim a binary file. This one hands over to a text editor at once. */
 export const bytecodeEditor: CustomReadonlyEditorProvider = {
-  async openCustomDocument(uri) {
-    // VS Code shows a failure here in the editor's place, with a button to try again.
-    await openText(uri);
-    return { uri, dispose: () => undefined };
-  },
+  openCustomDocument: (uri) => ({ uri, dispose: () => undefined }),
 
   resolveCustomEditor({ uri }, panel) {
-    void showBytecode(uri, panel.viewColumn).then(() => void panel.dispose());
+    // Not awaited, since the panel can be closed only once it is resolved.
+    void showBytecode(uri, panel.viewColumn)
+      .catch(showError)
+      .finally(() => setTimeout(() => void panel.dispose()));
   },
 };

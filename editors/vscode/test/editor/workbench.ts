@@ -41,8 +41,12 @@ export class Workbench {
     await this.quickOpen(`>${title}`, title);
   }
 
-  async open(file: string): Promise<void> {
+  async tryToOpen(file: string): Promise<void> {
     await this.quickOpen(path.join(this.folder, file), path.basename(file));
+  }
+
+  async open(file: string): Promise<void> {
+    await this.tryToOpen(file);
     await this.editor.locator(".tab.active", { hasText: path.basename(file) }).waitFor();
   }
 

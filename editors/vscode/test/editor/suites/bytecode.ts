@@ -32,6 +32,12 @@ export function bytecode(harness: Harness): void {
     await window().goTo(2, 4);
     await window().hover(/func\.func/);
 
+    await window().goTo(2, 3);
+    await window().page.keyboard.insertText("broken ");
+    await window().command("File: Save All Files");
+    await window().seesMessage(/Failed to save .*'broken' is unknown/);
+    await holds("small.mlirbc", "not_first");
+
     await window().reset();
     await window().command("MLIR: Open Bytecode");
     await window().enterPath("small.mlirbc");
@@ -39,7 +45,7 @@ export function bytecode(harness: Harness): void {
   });
 
   it("says why a file cannot be read", async () => {
-    await window().open("cut.mlirbc");
-    await window().sees(window().editor, /error: custom op 'ML' is unknown/);
+    await window().tryToOpen("cut.mlirbc");
+    await window().seesMessage(/^Cannot read cut\.mlirbc: <stdin>.* custom op 'ML' is unknown/);
   });
 }

@@ -24,17 +24,34 @@ export function commands(harness: Harness): void {
   const clickLens = (title: string) =>
     window().editor.locator(".codelens-decoration a", { hasText: title }).first().click();
 
+  // First, while the whole log fits in its panel.
+  it("restarts the server, and logs that", async () => {
+    await window().open("mistakes.mlir");
+    await window().command("MLIR: Restart Server");
+    await window().goTo(5, 22);
+    await window().command("MLIR: Show Log");
+    await window().sees(".output-view .view-lines", /Starting[^]*Starting/);
+    await window().hover(/undefined value/);
+    await window().command("View: Toggle Panel Visibility");
+  });
+
   it("shows the MLIR in use, and the status of the file's project", async () => {
     await window().open("audio/test/simplify.mlir");
     await window().sees(window().status, /^\s*MLIR \d+\.\d+/);
+    await window().status.and(window().page.getByLabel(/Project: .*audio/)).waitFor();
     await window().status.click();
     await window().seesCode(/Evaluated +include\/audio\/Ops\.td/);
   });
 
-  it("runs a RUN line from its lens", async () => {
+  it("runs a RUN line from its lens, and again on unsaved text", async () => {
     await window().open("fold.mlir");
     await clickLens("Show the IR");
     await window().seesCode(/arith\.constant 42/);
+
+    await window().goTo(5, 23);
+    await window().page.keyboard.insertText("1");
+    await clickLens("Show the IR");
+    await window().seesCode(/arith\.constant 242/);
   });
 
   it("runs the RUN line that the cursor is in", async () => {
@@ -86,14 +103,5 @@ export function commands(harness: Harness): void {
     await window().command("MLIR: View PDLL Output");
     await window().pick("syntax tree");
     await window().seesMessage(/undefined reference to `nothing`/);
-  });
-
-  it("restarts the server, and logs that", async () => {
-    await window().open("mistakes.mlir");
-    await window().command("MLIR: Restart Server");
-    await window().goTo(5, 22);
-    await window().command("MLIR: Show Log");
-    await window().sees(".output-view .view-lines", /Starting[^]*Starting/);
-    await window().hover(/undefined value/);
   });
 }

@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import { it } from "node:test";
 
 import { write, writeScript } from "../../scratch";
+import { eventually } from "../eventually";
 import { SERVER, type Harness } from "../harness";
 import { useWindow } from "../window";
 
@@ -61,6 +63,23 @@ export function settings(harness: Harness): void {
     await window().sees(window().status, /\(bundled\)/);
     await window().goTo(5, 22);
     await window().hover(/undefined value/);
+  });
+
+  it("starts a server again that has died", async () => {
+    const script = `[ $# = 0 ] && echo $$ >"$0.pid"\nexec '${SERVER}' "$@"`;
+    const program = writeScript(inProject("mortal"), script);
+    const pid = () => Number(readFileSync(`${program}.pid`, "utf8")) || assert.fail();
+    harness.configure({ "mlir-analyzer.server.path": program });
+    const first = await eventually(pid);
+    await window().open("mistakes.mlir");
+    await window().goTo(5, 22);
+    await window().hover(/undefined value/);
+    process.kill(first, "SIGKILL");
+    await eventually(() => {
+      assert.notEqual(pid(), first);
+    });
+    await window().goTo(10, 20);
+    await window().hover(/did you mean `arith\.mulf`/);
   });
 
   it("reports a program that is not a server", async () => {

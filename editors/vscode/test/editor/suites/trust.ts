@@ -52,8 +52,8 @@ export function trust(harness: Harness): void {
     await window().open("a.pdll");
     await window().command("MLIR: View PDLL Output");
     await window().seesMessage(/PDLL output .* needs a trusted workspace/);
-    await window().open("a.mlirbc");
-    await window().sees(window().editor, /Reading bytecode .* needs a trusted workspace/);
+    await window().tryToOpen("a.mlirbc");
+    await window().seesMessage(/Reading bytecode .* needs a trusted workspace/);
     assert.deepEqual(haveRun(), []);
   });
 
