@@ -67,7 +67,8 @@ enum Outcome {
 
 pub fn main() -> ExitCode {
     memory::start_with_small_pages();
-    let Arguments { command, server } = Arguments::parse_from(std::env::args_os().map(server::with_two_dashes));
+    let Arguments { command, server } =
+        Arguments::parse_from(std::env::args_os().map(server::with_two_dashes));
     let command = command.unwrap_or(Command::Server(server));
     let outcome = on_large_stacks(command).unwrap_or_else(|error| output::failure(&error));
     ExitCode::from(outcome as u8)

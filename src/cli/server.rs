@@ -63,7 +63,9 @@ enum InputStyle {
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let mut flags = arguments.sources.settings();
     // Clients pass an empty setting on, and LLVM's servers ignore it.
-    let given = |paths: &[OsString]| Vec::from_iter(paths.iter().filter(|it| !it.is_empty()).map(PathBuf::from));
+    let given = |paths: &[OsString]| {
+        Vec::from_iter(paths.iter().filter(|it| !it.is_empty()).map(PathBuf::from))
+    };
     flags.include.extend(given(&arguments.tablegen_extra_dir));
     flags.databases.extend(given(&arguments.tablegen_compilation_database));
     let paths = arguments.tool.iter().cloned().collect();

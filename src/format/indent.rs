@@ -144,13 +144,18 @@ impl Indenter {
             (Role::Statement | Role::Label, None) => (0, Some(0)),
             (Role::Statement | Role::Label, Some(frame)) => {
                 let base = frame.base();
-                let is_flush = frame.block == Some(Body::MayBeFlush) && old <= base.old;
-                let inner = base.new + *frame.step.get_or_insert(if is_flush { 0 } else { STEP });
+                let step = match frame.block {
+                    Some(Body::MayBeFlush) if old <= base.old => 0,
+                    Some(Body::MayBeDeep) if old == base.old + 2 * STEP => 2 * STEP,
+                    _ => STEP,
+                };
+                let inner = base.new + *frame.step.get_or_insert(step);
                 (if first.role == Role::Label { base.new } else { inner }, Some(inner))
             }
             (role, frame) => {
                 let usual = match (frame.filter(|frame| frame.block.is_none()), role) {
                     (Some(_), Role::Flush) => self.statement.new,
+                    (Some(it), _) if it.line.old > self.statement.old => self.statement.new + STEP,
                     (Some(bracket), _) => bracket.line.new + STEP,
                     (None, Role::Continuation(distance)) => {
                         self.statement.new + u32::from(distance)

@@ -44,7 +44,10 @@ impl Pins {
             {
                 Some("off") => off = off.or(Some(line.start)),
                 Some("on") => pins.fixed.extend(off.take().map(|it| Span::new(it, line.end))),
-                _ if comment.starts_with("-----") || is_directive(comment, || *is_test) => {
+                _ if comment.starts_with("-----")
+                    || is_alone && comment.is_empty() && *is_test
+                    || is_directive(comment, || *is_test) =>
+                {
                     pins.fixed
                         .push(Span::new(if is_alone { line.start } else { at as u32 }, line.end));
                 }

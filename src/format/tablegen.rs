@@ -15,7 +15,7 @@ pub(super) fn tokens(text: &str, piece: Span, opaque: &[Span]) -> Vec<Token> {
         keyword: "",
         before: ";",
         next: Some(Role::Statement),
-        is_in_record: false,
+        record: None,
     };
     let mut start = piece.start;
     for &span in opaque.iter().filter(|span| piece.covers(**span)) {
@@ -34,7 +34,8 @@ struct Statements<'a> {
     before: &'a str,
     /// Of the next token, if it starts a statement.
     next: Option<Role>,
-    is_in_record: bool,
+    /// The index of the brace of the class or def that is open.
+    record: Option<usize>,
 }
 
 impl<'a> Statements<'a> {
@@ -48,7 +49,7 @@ impl<'a> Statements<'a> {
         let nest = match word {
             "{" if matches!(self.before, "then" | "else") => Nest::Block(Body::Indented),
             "{" if self.before == "in" || self.keyword == "defset" => Nest::Block(Body::MayBeFlush),
-            "{" if is_outermost && has_body && !self.is_in_record => Nest::Block(Body::Indented),
+            "{" if is_outermost && has_body && self.record.is_none() => Nest::Block(Body::Indented),
             "{" | "(" | "[" | "<" => Nest::Bracket,
             "}" | ")" | "]" | ">" => Nest::Close,
             _ => Nest::Flat,
@@ -68,8 +69,14 @@ impl<'a> Statements<'a> {
         };
         self.tokens.push(span, gap, role, nest);
         match word {
-            "{" if is_block => self.is_in_record = matches!(self.keyword, "def" | "class"),
-            "}" if is_outermost => self.is_in_record = false,
+            "{" if is_block && matches!(self.keyword, "def" | "class") => {
+                self.record = Some(self.tokens.len() - 1);
+            }
+            "}" if is_outermost => self.record = None,
+            // The lines of a code block cannot move, so those around them had better not.
+            _ if word.starts_with("[{") && word.contains('\n') => {
+                self.record.inspect(|&brace| self.tokens.set_body(brace, Body::MayBeDeep));
+            }
             _ => {}
         }
         self.next = match word {

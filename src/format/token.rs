@@ -56,6 +56,8 @@ pub(super) enum Body {
     Indented,
     /// The same, unless the author did not indent the first one.
     MayBeFlush,
+    /// The same, unless the author indented the first one twice.
+    MayBeDeep,
     /// From the line of the brace.
     FromLine,
 }
@@ -88,8 +90,8 @@ impl<'a> Tokens<'a> {
         self.push_comments(span.start);
         let first = self.text.as_bytes()[span.start as usize];
         if matches!(role, Role::Statement | Role::Label) {
-            // A dialect may use `<` on its own.
-            while self.open.pop_if(|&mut (bracket, _)| bracket == b'<').is_some() {}
+            // A dialect may use a bracket on its own.
+            while self.open.pop_if(|&mut (_, is_block)| !is_block).is_some() {}
         }
         if nest == Nest::Close {
             match self.opener_of(first) {
@@ -115,6 +117,15 @@ impl<'a> Tokens<'a> {
             _ => open.find(|&(_, bracket)| bracket == b'{'),
         };
         found.map(|(index, _)| index)
+    }
+
+    /// Changes how the block whose brace is the token at `index` is indented.
+    pub fn set_body(&mut self, index: usize, body: Body) {
+        self.all[index].nest = Nest::Block(body);
+    }
+
+    pub fn len(&self) -> usize {
+        self.all.len()
     }
 
     pub fn finish(mut self) -> Vec<Token> {

@@ -1,7 +1,7 @@
 //! Where the statements and regions of a document start, which is all that formatting needs of it.
 
 use super::Document;
-use super::unit::{Flags, Head};
+use super::unit::Flags;
 
 pub struct Landmarks<'a> {
     /// Ops, labels and the definitions of aliases, in order.
@@ -28,8 +28,7 @@ impl Document {
         let (mut statements, mut regions) = (Vec::new(), Vec::new());
         for here in &self.tree.placed {
             let (unit, shift) = (&here.unit, here.shift);
-            let known = unit.statements.iter().filter(|it| it.head != Head::Junk);
-            statements.extend(known.map(|statement| Landmark {
+            statements.extend(unit.statements.iter().map(|statement| Landmark {
                 start: shift.offset(statement.span.start),
                 name: shift.offset(statement.name.start),
                 op: statement.head.name(&self.language, &self.context),

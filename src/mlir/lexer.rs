@@ -270,7 +270,8 @@ pub fn whole_tokens(text: &str, piece: Span) -> impl Iterator<Item = Token> {
         if matches!(token.kind, Kind::Hash | Kind::Bang)
             && text.as_bytes().get(token.span.end as usize) == Some(&b'<')
         {
-            token.span.end = body(text.as_bytes(), token.span.end).1.unwrap_or(piece.end);
+            let (_, end) = body(text.as_bytes(), token.span.end);
+            token.span.end = end.unwrap_or_else(|_| text.trim_ascii_end().len() as u32);
         }
         at = token.span.end;
         (token.kind != Kind::End).then_some(token)

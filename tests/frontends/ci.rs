@@ -55,7 +55,7 @@ fn fixing_guesses_at_nothing_unless_asked() {
         let text = std::fs::read_to_string(folder.path("a.mlir")).unwrap();
         (run.status, run.stdout.lines().last().unwrap().to_owned(), text)
     };
-    assert_eq!(check(&[]), (1, "4 errors; `--fix` can mend 3".into(), MENDABLE.into()));
+    assert_eq!(check(&[]), (1, "5 errors; `--fix` can mend 4".into(), MENDABLE.into()));
     assert_eq!(check(&["--fix"]), (1, "1 error; 4 fixed".into(), MENDED.into()));
     let guessed = MENDED.replace("adf", "addf");
     assert_eq!(check(&["--fix", "--unsafe-fixes"]), (0, "No findings; 1 fixed".into(), guessed));

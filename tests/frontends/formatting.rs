@@ -95,10 +95,12 @@ fn the_server_formats_a_document_a_range_and_what_was_typed() {
 
     let second_line = MESSY.replace("return %x:i32  ", "  return %x : i32");
     let mut params = document(uri);
-    params["range"] = json!({ "start": at(uri, 1, 0)["position"], "end": at(uri, 2, 0)["position"] });
+    params["range"] =
+        json!({ "start": at(uri, 1, 0)["position"], "end": at(uri, 2, 0)["position"] });
     assert_eq!(after(client, "rangeFormatting", params, MESSY), second_line);
 
-    for (typed, column, expected) in [("\n", 0, second_line), ("}", 4, MESSY.replace("   }", "}"))] {
+    for (typed, column, expected) in [("\n", 0, second_line), ("}", 4, MESSY.replace("   }", "}"))]
+    {
         let mut params = at(uri, 2, column);
         params["ch"] = typed.into();
         assert_eq!(after(client, "onTypeFormatting", params, MESSY), expected);
@@ -112,11 +114,8 @@ fn the_server_formats_a_document_a_range_and_what_was_typed() {
 
 #[test]
 fn added_white_space_leaves_the_same_tokens_and_a_stable_result() {
-    const SAMPLES: [(&str, &str); 3] = [
-        ("a.mlir", include_str!("../fixtures/samples/locations.mlir")),
-        FIXTURES[2],
-        FIXTURES[3],
-    ];
+    const SAMPLES: [(&str, &str); 3] =
+        [("a.mlir", include_str!("../fixtures/samples/locations.mlir")), FIXTURES[2], FIXTURES[3]];
     let folder = Folder::new(&[]);
     let client = std::cell::RefCell::new(Client::start(&folder, &[BUNDLED]));
     let format = |name: &str, text: &str| {
@@ -127,15 +126,25 @@ fn added_white_space_leaves_the_same_tokens_and_a_stable_result() {
     let blanks = prop::sample::select(&[" ", "   ", "\t", "\n", "\n\n\n ", " \n    "][..]);
     let samples = prop::sample::select([&SAMPLES[..], &[FIXTURES[0]]].concat());
     let cases = (samples, prop::collection::vec((any::<Index>(), blanks), 1..30));
-    let config = Config { cases: 200, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() };
+    let config = Config {
+        cases: 200,
+        rng_seed: RngSeed::Fixed(5),
+        failure_persistence: None,
+        ..Config::default()
+    };
     let outcome = TestRunner::new(config).run(&cases, |((name, text), additions)| {
         // Beside a space that is there, and where a line break would end no comment or string.
         let is_free = |&at: &usize| {
             let line = text[..at].rsplit('\n').next().unwrap();
-            !line.contains("//") && !line.contains("#if") && !line.contains("#def") && line.matches('"').count() % 2 == 0
+            !line.contains("//")
+                && !line.contains("#if")
+                && !line.contains("#def")
+                && line.matches('"').count() % 2 == 0
         };
-        let places: Vec<_> = text.match_indices([' ', '\n']).map(|(at, _)| at).filter(is_free).collect();
-        let mut additions: Vec<_> = additions.iter().map(|(at, blank)| (*at.get(&places), blank)).collect();
+        let places: Vec<_> =
+            text.match_indices([' ', '\n']).map(|(at, _)| at).filter(is_free).collect();
+        let mut additions: Vec<_> =
+            additions.iter().map(|(at, blank)| (*at.get(&places), blank)).collect();
         additions.sort();
         let mut spaced = format!("\n\n\n{text}");
         additions.iter().rev().for_each(|&(at, blank)| spaced.insert_str(at + 3, blank));
@@ -155,7 +164,9 @@ fn tokens<'a>(name: &str, text: &'a str) -> Vec<&'a str> {
     let whole = (0..text.len()).into();
     let spans: Vec<_> = match name.rsplit('.').next() {
         Some("td") => mlir_analyzer::tablegen::token_spans(text, 0).collect(),
-        Some("pdll") => mlir_analyzer::pdll::token::tokens(text, whole).iter().map(|it| it.span).collect(),
+        Some("pdll") => {
+            mlir_analyzer::pdll::token::tokens(text, whole).iter().map(|it| it.span).collect()
+        }
         _ => mlir_analyzer::mlir::whole_tokens(text, whole).map(|it| it.span).collect(),
     };
     spans.iter().map(|span| &text[span.range()]).collect()
