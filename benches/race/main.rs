@@ -14,7 +14,7 @@ mod measure;
 
 use std::process::{Command, Stdio};
 
-use client::{Client, at, document};
+use client::{Client, at, range};
 use folder::Folder;
 use inputs::{INPUTS, Input};
 use measure::{median, timed};
@@ -23,10 +23,28 @@ use serde_json::{Value, json};
 const ROUNDS: usize = 3;
 const SCALES: [usize; 2] = [1, 10];
 const FIGURES: [&str; 4] = ["open (ms)", "edit (ms)", "memory (MiB)", "check (ms)"];
-const WHOLE_FILE_REQUESTS: [&str; 5] =
-    ["documentSymbol", "semanticTokens/full", "foldingRange", "codeLens", "documentLink"];
-const REQUESTS_AT_A_POSITION: [&str; 6] =
-    ["hover", "definition", "documentHighlight", "completion", "signatureHelp", "prepareRename"];
+const REQUESTS: [&str; 20] = [
+    "documentSymbol",
+    "semanticTokens/full",
+    "semanticTokens/range",
+    "foldingRange",
+    "codeLens",
+    "documentLink",
+    "inlayHint",
+    "hover",
+    "definition",
+    "references",
+    "documentHighlight",
+    "completion",
+    "signatureHelp",
+    "selectionRange",
+    "codeAction",
+    "prepareCallHierarchy",
+    "prepareRename",
+    "rename",
+    "rangeFormatting",
+    "formatting",
+];
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|it| it != "--bench").collect();
@@ -73,6 +91,8 @@ impl<'a> Race<'a> {
         for (name, (ours, theirs)) in FIGURES.iter().zip(ours.iter().zip(theirs)) {
             println!("  {name:14}{ours:9.1} against {theirs:9.1} {:7.1}x", theirs / ours);
         }
+        let format = |_| timed(|| self.folder.run(&["fmt", "--check", &self.file])).0;
+        println!("  fmt (ms)      {:9.1}", median((0..ROUNDS).map(format)));
         self.requests();
         ours
     }
@@ -148,17 +168,20 @@ impl<'a> Race<'a> {
         let [server, _] = self.ours();
         let (mut client, uri, (line, column)) =
             (self.open(server).1, self.folder.uri(&self.file), self.spot());
-        let whole = WHOLE_FILE_REQUESTS.map(|method| (method, document(&uri)));
-        let asked = whole
-            .into_iter()
-            .chain(REQUESTS_AT_A_POSITION.map(|method| (method, at(&uri, line, column - 1))));
-        let times = asked.map(|(method, params)| {
-            format!(
-                "{method} {:.1}",
-                timed(|| client.request(&format!("textDocument/{method}"), params)).0
-            )
+        // Each request takes the fields that it knows.
+        let mut params = at(&uri, line, column - 1);
+        params["positions"] = json!([params["position"]]);
+        params["range"] = range(line, [0, column]);
+        params["newName"] = "renamed".into();
+        params["context"] = json!({ "includeDeclaration": true, "diagnostics": [], "triggerKind": 1, "isRetrigger": false });
+        params["options"] = json!({ "tabSize": 2, "insertSpaces": true });
+        let times = REQUESTS.map(|method| {
+            let (time, answer) =
+                timed(|| client.request(&format!("textDocument/{method}"), params.clone()));
+            assert_ne!(answer["error"]["code"], -32602, "{method}: {answer}");
+            format!("{method} {time:.1}")
         });
-        println!("  requests (ms): {}", times.collect::<Vec<_>>().join(", "));
+        println!("  requests (ms): {}", times.join(", "));
     }
 
     /// The line and column after a name in use, near the middle if there is one.

@@ -107,7 +107,7 @@ impl Checker<'_> {
             FileKind::TableGen => {
                 // A fragment is read again through the file that includes it.
                 if input.is_standard_input
-                    || !workspace.source(path).is_some_and(|it| *it.text == *text)
+                    || workspace.source(path).is_none_or(|it| *it.text != *text)
                 {
                     self.workspaces.set_buffer(path, Some(text.into()));
                 }

@@ -15,8 +15,8 @@ pub(super) fn tokens(text: &str, piece: Span) -> Vec<Token> {
         let (word, is_outermost) = (token.spelling, tokens.bracket().is_none());
         let ahead = |distance: usize| all.get(index + distance).map_or("", |it| it.spelling);
         // The attributes of an op start with a name that is followed like none in a statement.
-        let is_block = word == "{" && !matches!(ahead(2), "=" | "," | "}" | ".")
-            || word == "{" && ahead(1) == "}";
+        let is_block =
+            word == "{" && (ahead(1) == "}" || !matches!(ahead(2), "=" | "," | "}" | "."));
         let nest = match word {
             _ if is_block => Nest::Block(Body::Indented),
             "{" | "(" | "[" | "<" => Nest::Bracket,
