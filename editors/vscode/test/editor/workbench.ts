@@ -102,6 +102,9 @@ export class Workbench {
 
   private async quickOpen(text: string, label: string): Promise<void> {
     await eventually(async () => {
+      // A palette that stays open does not list the commands that have become available since.
+      if (await this.page.locator(".quick-input-widget").isVisible())
+        await this.page.keyboard.press("Escape");
       await this.page.keyboard.press("F1");
       await this.page.locator(".quick-input-box input").fill(text, ONE_TRY);
       await this.pick(label, ONE_TRY);

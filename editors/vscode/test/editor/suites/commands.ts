@@ -38,7 +38,9 @@ export function commands(harness: Harness): void {
   it("shows the MLIR in use, and the status of the file's project", async () => {
     await window().open("audio/test/simplify.mlir");
     await window().sees(window().status, /^\s*MLIR \d+\.\d+/);
-    await window().status.and(window().page.getByLabel(/Project: .*audio/)).waitFor();
+    await window()
+      .status.and(window().page.getByLabel(/Project: .*audio/))
+      .waitFor();
     await window().status.click();
     await window().seesCode(/Evaluated +include\/audio\/Ops\.td/);
   });
