@@ -20,6 +20,8 @@ use inputs::{INPUTS, Input};
 use measure::{median, timed};
 use serde_json::{Value, json};
 
+/// `mlir-lsp-server` is not, and takes the whole text for each keystroke.
+const INCREMENTAL: u8 = 2;
 const ROUNDS: usize = 3;
 const SCALES: [usize; 2] = [1, 10];
 const FIGURES: [&str; 4] = ["open (ms)", "edit (ms)", "memory (MiB)", "check (ms)"];
@@ -128,17 +130,19 @@ impl<'a> Race<'a> {
 
     fn round(&self, [server, mut checker]: [Command; 2]) -> [f64; 4] {
         let _ = std::fs::remove_dir_all(self.folder.path(folder::CACHE));
-        let (uri, (line, column)) = (self.folder.uri(&self.file), self.spot());
         let (open, mut client) = self.open(server);
-        let mut keystroke = |end, text| {
+        let mut version = 0;
+        let mut keystroke = |typed| {
+            version += 1;
+            let message = self.keystroke(&client, version, typed);
             timed(|| {
-                let version = client.edit(&uri, line, [column, end], text);
+                client.send(&message);
                 published(&mut client, version)
             })
         };
-        let pairs = [(); ROUNDS].map(|()| [keystroke(column, "q"), keystroke(column + 1, "")]);
+        let pairs = [(); ROUNDS].map(|()| [keystroke("q"), keystroke("")]);
         assert!(
-            pairs.iter().all(|[broken, mended]| broken.1 != mended.1),
+            pairs.iter().all(|[broken, mended]| broken.1 > 0 && mended.1 == 0),
             "a keystroke had no effect"
         );
         let [broken, mended] = [0, 1].map(|which| median(pairs.iter().map(|pair| pair[which].0)));
@@ -150,6 +154,21 @@ impl<'a> Race<'a> {
             memory,
             timed(|| checker.stdout(Stdio::null()).status().unwrap()).0,
         ]
+    }
+
+    /// The message that types a letter at the spot, or with none, deletes it again.
+    fn keystroke(&self, client: &Client, version: i64, typed: &str) -> String {
+        let ((line, column), sync) = (self.spot(), &client.capabilities["textDocumentSync"]);
+        let change = if sync["change"] == INCREMENTAL {
+            json!({ "range": range(line, [column, column + u32::from(typed.is_empty())]), "text": typed })
+        } else {
+            let (before, after) = self.text.split_at(self.offset());
+            json!({ "text": ([before, typed, after].concat()) })
+        };
+        let document = json!({ "uri": self.folder.uri(&self.file), "version": version });
+        let params = json!({ "textDocument": document, "contentChanges": [change] });
+        json!({ "jsonrpc": "2.0", "method": "textDocument/didChange", "params": params })
+            .to_string()
     }
 
     /// From starting the process to the diagnostics, less the time to encode the text.
@@ -184,14 +203,19 @@ impl<'a> Race<'a> {
         println!("  requests (ms): {}", times.join(", "));
     }
 
-    /// The line and column after a name in use, near the middle if there is one.
-    fn spot(&self) -> (u32, u32) {
+    /// After a name in use, near the middle if there is one.
+    fn offset(&self) -> usize {
         let (text, middle) = (&self.text, self.text.len() / 2);
         let start = text[middle..]
             .find(self.input.spot)
             .map(|at| middle + at)
             .or(text.find(self.input.spot));
-        let before = &text[..start.unwrap() + self.input.spot.len()];
+        start.unwrap() + self.input.spot.len()
+    }
+
+    /// The same as a line and a column.
+    fn spot(&self) -> (u32, u32) {
+        let before = &self.text[..self.offset()];
         (before.matches('\n').count() as u32, before.rsplit('\n').next().unwrap().len() as u32)
     }
 }

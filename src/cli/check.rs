@@ -5,14 +5,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Context, Result, ensure};
 
 use super::common::{Sources, obeyed};
+use super::fix::Mended;
 use super::inputs::{Input, Paths};
 use super::output::{Checked, Report, Reporting};
 use super::{Outcome, fix};
-use crate::base::{Cancel, Diagnostic, Fix};
+use crate::base::Cancel;
 use crate::workspace::{Analysis, FileKind, MLIR_IS_MISSING, Workspace, Workspaces, disk};
-
-/// One fix can bring the next mistake to light.
-const MOST_ROUNDS: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -61,17 +59,13 @@ impl Checker<'_> {
             let analysis = self.analyze(workspace, input, text, last_tablegen.as_ref());
             analysis.with_context(|| format!("cannot check `{name}`"))
         };
-        let (mut analysis, mut mended, mut fixed) = (analyze(&saved.text)?, None::<String>, 0);
-        for _ in 0..MOST_ROUNDS {
-            let mut fixes = analysis.diagnostics.iter().filter_map(|it| self.fix(it)).peekable();
-            if fixes.peek().is_none() {
-                break;
-            }
-            let (text, count) = fix::apply(mended.as_ref().unwrap_or(&saved.text), fixes);
-            (analysis, fixed) = (analyze(&text)?, fixed + count);
-            mended = Some(text);
+        let mut mended = Mended { analysis: analyze(&saved.text)?, text: None, fixed: 0 };
+        if self.arguments.fix {
+            mended = fix::mend(&saved.text, mended.analysis, self.arguments.unsafe_fixes, analyze)?;
         }
+        let Mended { analysis, text: mended, fixed } = mended;
         if let Some(mended) = &mended {
+            input.ensure_known_kind(&self.workspaces)?;
             disk::rewrite(&input.name, &saved, mended)?;
         }
         self.lacks_mlir.fetch_or(analysis.lacks_mlir, Ordering::Relaxed);
@@ -79,18 +73,13 @@ impl Checker<'_> {
         let mut report =
             self.arguments.reporting.report(&Checked { workspace, name, text, diagnostics });
         report.tally.fixed = fixed;
-        if !input.is_standard_input {
+        if !input.is_standard_input && !self.arguments.fix {
             report.tally.fixable = diagnostics.iter().filter_map(fix::safe).count();
         }
         if input.kind == FileKind::TableGen {
             *last_tablegen = Some(analysis);
         }
         Ok(report)
-    }
-
-    fn fix<'a>(&self, found: &'a Diagnostic) -> Option<&'a Fix> {
-        let fix = if self.arguments.unsafe_fixes { found.fix.as_ref() } else { fix::safe(found) };
-        fix.filter(|_| self.arguments.fix)
     }
 
     fn analyze(

@@ -52,6 +52,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 }
 
 fn format(workspaces: &Workspaces, input: &Input, is_check: bool) -> Result<Done> {
+    input.ensure_known_kind(workspaces)?;
     let Input { name, path, kind, is_standard_input } = input;
     let (name, saved) = (&name.to_string_lossy(), input.read()?);
     let text = &saved.text;
@@ -63,8 +64,9 @@ fn format(workspaces: &Workspaces, input: &Input, is_check: bool) -> Result<Done
         (false, true) => saved.encode(&new())?,
         _ if edits.is_empty() => Vec::new(),
         (true, _) => {
-            let new = new();
-            let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(text, &new);
+            let [old, new] = [saved.encode(text)?, saved.encode(&new())?];
+            let [old, new] = [&old, &new].map(|bytes| String::from_utf8_lossy(bytes));
+            let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(&*old, &*new);
             diff.unified_diff().header(name, name).to_string().into()
         }
         (false, false) => disk::rewrite(&input.name, &saved, &new()).map(|()| Vec::new())?,
@@ -87,7 +89,11 @@ fn messages(name: &str, text: &str, obstacles: &[Obstacle]) -> String {
     };
     let lines = std::cell::LazyCell::new(|| LineIndex::new(text));
     let message = |Obstacle { finding, is_mistake }: &Obstacle| {
-        let (level, more) = if *is_mistake { ("error", "") } else { ("note", &*more) };
+        let (level, more) = match (is_mistake, finding.is_error()) {
+            (true, _) => ("error", String::new()),
+            (false, true) => ("note", format!("{more}, for an error that the test expects")),
+            (false, false) => ("note", format!("{more}, though your MLIR may accept it")),
+        };
         let at = lines.position(finding.span.start);
         let (line, column) = (at.line + 1, at.column + 1);
         format!("{level}: {name}:{line}:{column}: not formatted{more}: {}\n", finding.message)

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -14,12 +14,12 @@ const STANDARD_INPUT: &str = "-";
 
 #[derive(clap::Args)]
 pub struct Paths {
-    /// Files, folders, or `-` for standard input
-    #[arg(default_value = ".", value_name = "PATH")]
+    /// Files, folders, or `-` for standard input [default: `.`, or with --stdin-name, `-`]
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The path that standard input stands for, which chooses its language and settings
-    #[arg(long, value_name = "PATH", default_value = "<stdin>")]
-    stdin_name: PathBuf,
+    #[arg(long, value_name = "PATH")]
+    stdin_name: Option<PathBuf>,
     /// Skip excluded files even if they are named, as a commit hook needs
     #[arg(long)]
     force_exclude: bool,
@@ -56,9 +56,11 @@ impl Paths {
 
     fn inputs(&self, workspaces: &Workspaces) -> (Vec<Input>, Vec<anyhow::Error>) {
         let (mut inputs, mut failures) = (Vec::new(), Vec::new());
-        for path in &self.paths {
+        let default = [if self.stdin_name.is_some() { STANDARD_INPUT } else { "." }.into()];
+        for path in if self.paths.is_empty() { &default[..] } else { &self.paths } {
             if path.as_os_str() == STANDARD_INPUT {
-                inputs.push(Input { is_standard_input: true, ..Input::new(&self.stdin_name) });
+                let name = self.stdin_name.as_deref().unwrap_or("<stdin>".as_ref());
+                inputs.push(Input { is_standard_input: true, ..Input::new(name) });
             } else if disk::is_folder(path) {
                 let folder = disk::identity(path);
                 let is_wanted = |file: &Path| {
@@ -96,6 +98,18 @@ impl Input {
             kind: FileKind::of(name).unwrap_or(FileKind::Mlir),
             is_standard_input: false,
         }
+    }
+
+    /// A file that is named is read as MLIR whatever it is, but only one that says so is changed.
+    pub fn ensure_known_kind(&self, workspaces: &Workspaces) -> Result<()> {
+        let is_known =
+            self.is_standard_input || workspaces.has_known_kind(&std::path::absolute(&self.name)?);
+        ensure!(
+            is_known,
+            "cannot change `{}`: it is no .mlir, .td or .pdll file; `--extension` adds others",
+            self.name.display()
+        );
+        Ok(())
     }
 
     pub fn read(&self) -> Result<Saved> {

@@ -19,6 +19,8 @@ pub(super) fn anchors(text: &str, tokens: &[Token], lines: &[Line]) -> Vec<usize
     for (index, line) in lines.iter().enumerate() {
         let is_set_off = |&at: &usize| match at == line.tokens.start {
             true => line.is_placed_by_author,
+            // `layout` keeps the column of a comment at the end of a line.
+            false if at + 1 == line.tokens.end && tokens[at].role == Role::Comment => false,
             false => tokens[at].span.start - tokens[at - 1].span.end > 1,
         };
         for at in line.tokens.clone().filter(is_set_off) {
@@ -80,7 +82,8 @@ impl<'a> Row<'a> {
         let next = own.partition_point(|token| self.column(token.span.start) <= start);
         let index = next.checked_sub(1)?;
         let (found, column) = (&own[index], self.column(own[index].span.start));
-        let is_alike = self.kind(found) == kind || is_first && wanted.role != Role::Comment;
+        let is_alike = self.kind(found) == kind
+            || is_first && (wanted.role != Role::Comment || other.line.tokens.len() > 1);
         (is_alike && (column == start || Some(column + found.span.len()) == end))
             .then_some(self.line.tokens.start + index)
     }

@@ -8,6 +8,8 @@ use crate::base::Span;
 
 const STEP: u32 = 2;
 const TAB: u32 = 8;
+/// How many lines of a block have a say in how it is indented.
+const MOST_POLLED: usize = 1_000;
 
 pub(super) struct Line {
     pub tokens: Range<usize>,
@@ -57,8 +59,9 @@ pub(super) fn lines(text: &str, piece: Span, tokens: &[Token], pins: &Pins) -> V
             comments.end = index + 1;
             continue;
         };
+        let usual = || usual_indent(&lines[index..], tokens, first.depth);
+        let (new, inner) = indenter.place(first, lines[index].indent.old, usual);
         let line = &mut lines[index];
-        let (new, inner) = indenter.place(first, line.indent.old);
         line.is_placed_by_author = inner.is_none();
         line.indent.new = if pins.fixes(line.margin) { line.indent.old } else { new };
         let next = line.indent;
@@ -77,6 +80,16 @@ pub(super) fn lines(text: &str, piece: Span, tokens: &[Token], pins: &Pins) -> V
     }
     comments.for_each(|comment| place_comment(text, tokens, &mut lines[..=comment], 0, pins));
     lines
+}
+
+/// How the author indented most statements of the block at `depth` that `lines` start in.
+fn usual_indent(lines: &[Line], tokens: &[Token], depth: u32) -> Option<u32> {
+    let starts = lines.iter().map(|line| (&tokens[line.tokens.start], line.indent.old));
+    let inside = starts.take(MOST_POLLED).take_while(|(first, _)| first.depth >= depth);
+    let own = inside.filter(|(first, _)| first.depth == depth && first.role == Role::Statement);
+    let mut indents: Vec<_> = own.map(|(_, old)| old).collect();
+    indents.sort();
+    indents.chunk_by(u32::eq).max_by_key(|run| run.len()).map(|run| run[0])
 }
 
 fn cut(text: &str, piece: Span, tokens: &[Token]) -> Vec<Line> {
@@ -128,14 +141,19 @@ struct Indenter {
 impl Indenter {
     /// The indentation of a line that starts with `first`. If the structure decides that, the
     /// indentation of a statement there comes too.
-    fn place(&mut self, first: &Token, old: u32) -> (u32, Option<u32>) {
+    fn place(
+        &mut self,
+        first: &Token,
+        old: u32,
+        usual: impl Fn() -> Option<u32>,
+    ) -> (u32, Option<u32>) {
         let depth = first.depth as usize;
         if first.nest == Nest::Close {
             let frame = &self.frames[depth];
             return match frame.block {
                 Some(_) => (frame.base().new, Some(frame.base().new + frame.step.unwrap_or(STEP))),
+                None if old >= frame.line.old => (old - frame.line.old + frame.line.new, None),
                 None if old < frame.statement.old => (frame.line.new, None),
-                None if old == frame.line.old => (frame.line.new, None),
                 None => (old - frame.statement.old + frame.statement.new, None),
             };
         }
@@ -144,16 +162,20 @@ impl Indenter {
             (Role::Statement | Role::Label, None) => (0, Some(0)),
             (Role::Statement | Role::Label, Some(frame)) => {
                 let base = frame.base();
-                let step = match frame.block {
-                    Some(Body::MayBeFlush) if old <= base.old => 0,
-                    Some(Body::MayBeDeep) if old == base.old + 2 * STEP => 2 * STEP,
+                let step = frame.step.get_or_insert_with(|| match frame.block {
+                    Some(Body::MayBeFlush) if usual().unwrap_or(old) <= base.old => 0,
+                    Some(Body::MayBeDeep) if usual() == Some(base.old + 2 * STEP) => 2 * STEP,
                     _ => STEP,
-                };
-                let inner = base.new + *frame.step.get_or_insert(step);
+                });
+                // Where most are indented twice, the others are not moved away from the rule.
+                let inner = base.new + if old == base.old + STEP { STEP.min(*step) } else { *step };
                 (if first.role == Role::Label { base.new } else { inner }, Some(inner))
             }
             (role, frame) => {
-                let usual = match (frame.filter(|frame| frame.block.is_none()), role) {
+                let bracket = frame.filter(|frame| frame.block.is_none()).map(|frame| &*frame);
+                let kept =
+                    bracket.and_then(|it| it.line.follow(old)).or(self.statement.follow(old));
+                let usual = match (bracket, role) {
                     (Some(_), Role::Flush) => self.statement.new,
                     (Some(it), _) if it.line.old > self.statement.old => self.statement.new + STEP,
                     (Some(bracket), _) => bracket.line.new + STEP,
@@ -162,7 +184,7 @@ impl Indenter {
                     }
                     (None, _) => self.statement.new,
                 };
-                (self.statement.follow(old).unwrap_or(usual), None)
+                (kept.unwrap_or(usual), None)
             }
         }
     }

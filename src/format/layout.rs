@@ -11,6 +11,8 @@ pub(super) struct Layout<'a> {
     /// `mlir-opt` ends its output with one blank line.
     pub allows_last_blank: bool,
     pub edits: Vec<Edit>,
+    /// The first lines of statements, each with those that continue it.
+    pub statements: Vec<Span>,
 }
 
 impl Layout<'_> {
@@ -18,13 +20,24 @@ impl Layout<'_> {
     pub fn piece(&mut self, piece: Span, tokens: &[Token]) {
         let lines = indent::lines(self.text, piece, tokens, self.pins);
         let anchors = align::anchors(self.text, tokens, &lines);
-        let mut last = None;
+        let (mut last, mut above) = (None, None);
         for (line, anchor) in lines.iter().zip(anchors) {
             let is_top = last.is_none() && super::starts_file(self.text, piece.start);
             self.line_breaks(last, piece.start, line.margin.start, usize::from(!is_top));
             self.spaces(line.margin, line.indent.new as usize);
+            let earlier = self.edits.len();
             for pair in tokens[anchor..line.tokens.end].windows(2) {
-                self.gap(&pair[0], &pair[1]);
+                self.gap(&pair[0], &pair[1], earlier);
+            }
+            let whole = Span::new(line.margin.start, tokens[line.tokens.end - 1].span.end);
+            match above.filter(|_| line.is_placed_by_author) {
+                Some(start) => match self.statements.last_mut().filter(|it| it.start == start) {
+                    Some(statement) => statement.end = whole.end,
+                    None => self.statements.push(Span::new(start, whole.end)),
+                },
+                None if tokens[line.tokens.start].role == Role::Comment
+                    && line.tokens.len() == 1 => {}
+                None => above = Some(whole.start),
             }
             last = Some(&tokens[line.tokens.end - 1]);
         }
@@ -35,12 +48,26 @@ impl Layout<'_> {
         }
     }
 
-    fn gap(&mut self, before: &Token, token: &Token) {
+    /// The edits from `earlier` on are those of the line so far.
+    fn gap(&mut self, before: &Token, token: &Token, earlier: usize) {
         let span = Span::new(before.span.end, token.span.start);
         let wanted = match token.gap {
             _ if before.role == Role::Comment => return,
+            // A comment that is set off from the code keeps its column.
+            Gap::AsWritten
+                if token.role == Role::Comment && self.text[span.range()].starts_with("  ") =>
+            {
+                let edits = &self.edits[earlier..];
+                let removed: u32 = edits.iter().map(|edit| edit.span.len()).sum();
+                let added: usize = edits.iter().map(|edit| edit.text.len()).sum();
+                (span.len() + removed).saturating_sub(added as u32).max(1)
+            }
             Gap::AsWritten => return,
-            Gap::Narrow if token.is_padded && &self.text[span.range()] == "  " => return,
+            Gap::Narrow | Gap::One
+                if before.is_padded && token.is_padded && &self.text[span.range()] == "  " =>
+            {
+                return;
+            }
             Gap::Narrow => span.len().min(1),
             Gap::One => 1,
             Gap::None => 0,

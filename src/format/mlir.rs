@@ -7,8 +7,10 @@ use crate::registry::dialect_of;
 
 /// Dialects whose printers space every op alike.
 const REGULAR: [&str; 7] = ["arith", "builtin", "cf", "complex", "func", "index", "math"];
-/// These do too, for an op with operands and no region.
+/// These do too, but for a space too many in an op with a region or without operands.
 const MOSTLY_REGULAR: [&str; 5] = ["affine", "memref", "scf", "tensor", "vector"];
+/// In these, any op may have one too many.
+const PADDED: [&str; 2] = ["linalg", "llvm"];
 
 #[derive(Clone, Copy, Default)]
 struct Statement {
@@ -17,16 +19,44 @@ struct Statement {
     is_label: bool,
     /// Otherwise only gaps that no printer could mean are changed.
     is_regular: bool,
+    is_padded: bool,
 }
 
 impl Statement {
     fn new(landmark: &Landmark) -> Self {
-        let dialect = dialect_of(landmark.op);
-        let is_regular = landmark.is_generic
-            || landmark.is_label
-            || REGULAR.contains(&dialect)
-            || MOSTLY_REGULAR.contains(&dialect) && landmark.has_operands && !landmark.has_regions;
-        Self { name: landmark.name, is_label: landmark.is_label, is_regular }
+        let &Landmark { name, is_label, is_generic, is_alias, .. } = landmark;
+        let dialect = &dialect_of(landmark.op);
+        let is_exact = is_generic
+            || is_label
+            || is_alias
+            || REGULAR.contains(dialect)
+            || MOSTLY_REGULAR.contains(dialect) && landmark.has_operands && !landmark.has_regions;
+        let is_regular = is_exact || MOSTLY_REGULAR.contains(dialect) || PADDED.contains(dialect);
+        Self { name, is_label, is_regular, is_padded: !is_exact }
+    }
+
+    /// `bracket` is the innermost open one of the op's own, and `rest` starts with the token.
+    fn gap(self, before: Kind, kind: Kind, bracket: Option<u8>, rest: &str) -> Gap {
+        use Kind::*;
+        match (before, kind) {
+            (_, Comma) => Gap::None,
+            // Flags are printed as `<nnan,ninf>`.
+            (Comma, Word) if bracket == Some(b'<') => Gap::Narrow,
+            (Comma, Value | Word | Bang) | (Arrow, _) | (_, Arrow) => Gap::One,
+            _ if !self.is_regular => Gap::Narrow,
+            (LParen | LSquare, _) | (_, RParen | RSquare) => Gap::None,
+            (Comma, _) | (Value, Equal) | (Equal, Value) => Gap::One,
+            (Equal, _) | (_, Equal) if bracket == Some(b'{') => Gap::One,
+            (Word | Value | RParen, LBrace) | (RBrace, Word) if bracket.is_none() => Gap::One,
+            (_, Colon) if self.is_label && bracket.is_none() => Gap::None,
+            (Word | Colon, Colon) => Gap::Narrow,
+            // A type follows.
+            (_, Colon) if matches!(bracket, None | Some(b'{')) && !rest.starts_with("::") => {
+                Gap::One
+            }
+            (Colon, Word | Bang | LParen) => Gap::One,
+            _ => Gap::Narrow,
+        }
     }
 }
 
@@ -82,19 +112,14 @@ pub(super) fn tokens(text: &str, piece: Span, landmarks: &Landmarks) -> Vec<Toke
         let is_outermost = tokens.bracket().is_none();
         let gap = match (before, kind) {
             _ if data.is_some() => Gap::AsWritten,
-            (_, Kind::Comma) => Gap::None,
-            (Kind::Comma, Kind::Value) => Gap::One,
             (Kind::Equal, _) | (_, Kind::Equal) if span.start <= statement.name => Gap::One,
-            // Flags are printed as `<nnan,ninf>`.
-            (Kind::Comma, Kind::Word) if tokens.bracket() == Some(b'<') => Gap::Narrow,
             (Kind::LParen, _) if is_region => Gap::None,
             _ if is_region && statement.is_regular => Gap::One,
-            _ if statement.is_regular && span.start > statement.name => {
-                regular_gap(before, kind, is_outermost && !statement.is_label, text, span)
-            }
-            _ => Gap::Narrow,
+            (_, Kind::Colon) if span.start < statement.name => Gap::None,
+            _ => statement.gap(before, kind, tokens.bracket(), &text[span.start as usize..]),
         };
-        tokens.push(span, gap, role, nest).is_padded = !statement.is_regular;
+        tokens.push(span, gap, role, nest).is_padded =
+            statement.is_padded && span.start >= statement.name;
 
         if is_region {
             outer.push(statement);
@@ -112,17 +137,4 @@ pub(super) fn tokens(text: &str, piece: Span, landmarks: &Landmarks) -> Vec<Toke
         before = kind;
     }
     tokens.finish()
-}
-
-/// `is_outermost` if no bracket of the op is open, where a colon comes before the op's types.
-fn regular_gap(before: Kind, kind: Kind, is_outermost: bool, text: &str, span: Span) -> Gap {
-    let is_in_path = || text[span.start as usize..].starts_with("::");
-    match (before, kind) {
-        (Kind::LParen | Kind::LSquare, _) | (_, Kind::RParen | Kind::RSquare) => Gap::None,
-        (Kind::Comma | Kind::Arrow, _) | (_, Kind::Arrow) => Gap::One,
-        (Kind::Word | Kind::Colon, Kind::Colon) => Gap::Narrow,
-        (_, Kind::Colon) if is_outermost && !is_in_path() => Gap::One,
-        (Kind::Colon, Kind::Word | Kind::Bang | Kind::LParen) => Gap::One,
-        _ => Gap::Narrow,
-    }
 }

@@ -28,14 +28,21 @@ pub enum Syntax<'a> {
 #[derive(Debug)]
 pub struct ChangedTokens(pub u32);
 
-/// The edits for those `pieces` of a text, in order. The pieces must have no syntax error.
-pub fn edits(text: &str, pieces: &[Span], syntax: &Syntax) -> Result<Vec<Edit>, ChangedTokens> {
+/// The edits for the whole lines in `range`, in order. It grows to hold all the lines of a
+/// statement, which move together. The `pieces` must have no syntax error.
+pub fn edits(
+    text: &str,
+    pieces: &[Span],
+    syntax: &Syntax,
+    range: Span,
+) -> Result<Vec<Edit>, ChangedTokens> {
     let fixed = match syntax {
         Syntax::TableGen(opaque) => opaque.iter().map(|&it| lines_around(text, it)).collect(),
         Syntax::Mlir(_) | Syntax::Pdll => Vec::new(),
     };
     let (pins, allows_last_blank) = (&Pins::find(text, fixed), matches!(syntax, Syntax::Mlir(_)));
-    let mut layout = Layout { text, pins, allows_last_blank, edits: Vec::new() };
+    let mut layout =
+        Layout { text, pins, allows_last_blank, edits: Vec::new(), statements: Vec::new() };
     for piece in pieces.iter().filter_map(|&piece| whole_lines(text, piece)) {
         let tokens = match syntax {
             Syntax::Mlir(landmarks) => mlir::tokens(text, piece, landmarks),
@@ -48,6 +55,16 @@ pub fn edits(text: &str, pieces: &[Span], syntax: &Syntax) -> Result<Vec<Edit>, 
             return Err(ChangedTokens(piece.start));
         }
     }
+    let touched =
+        layout.statements.iter().filter(|it| it.start < range.end && range.start < it.end);
+    let range = touched.fold(range, |range, &statement| range.to(lines_around(text, statement)));
+    let is_next_line = |at: u32| {
+        at == range.end
+            && text[..at as usize].ends_with('\n')
+            && !range.is_empty()
+            && (at as usize) < text.len()
+    };
+    layout.edits.retain(|edit| range.covers(edit.span) && !is_next_line(edit.span.start));
     Ok(layout.edits)
 }
 

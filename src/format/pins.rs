@@ -13,7 +13,7 @@ const SWITCHES: [&str; 2] = ["fmt:", "clang-format"];
 /// `@+1`, `[[@LINE-2]]:5` and `[[# @LINE + 1]]`; or `a.mlir:12:5`, as tools print places.
 static PLACE: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let relative = r"@ *(?:LINE *)?(?:(?<sign>[+-]) *(?<distance>\d+))? *(?:\]\])?";
-    let absolute = r#"(?:\.mlir|\.td|\.pdll|<stdin>|\}\}|"-)"?:(?<line>\d+)"#;
+    let absolute = r#"(?:\.mlir|\.td|\.pdll|<stdin>|\}\}|\]\]|"-|\s)"?:(?<line>\d+)"#;
     Regex::new(&format!(r"(?:{relative}|{absolute})(?<column>:\d)?")).ok()
 });
 
@@ -32,15 +32,25 @@ impl Pins {
         let lines = LazyCell::new(|| LineIndex::new(text));
         let is_test = LazyCell::new(|| memmem::find(text.as_bytes(), b"RUN:").is_some());
         let (mut line, mut off) = (Span::default(), None);
-        for at in memmem::find_iter(text.as_bytes(), "//") {
+        for at in memchr::memchr_iter(b'/', text.as_bytes()) {
+            if !matches!(text.as_bytes().get(at + 1), Some(b'/' | b'*')) {
+                continue;
+            }
             if at >= line.end as usize {
                 line = lines_around(text, (at..at).into());
             } else if line.len() > 1 << 12 {
                 continue;
             }
-            let comment = text[at..line.end as usize].trim_start_matches('/').trim();
+            let comment = text[at..line.end as usize].trim_start_matches(['/', '*']).trim();
             let is_alone = text[line.start as usize..at].trim().is_empty();
-            match SWITCHES.iter().find_map(|it| comment.strip_prefix(it)?.split_whitespace().next())
+            // Such a test checks a tool's messages, which quote its lines and their places.
+            if comment.starts_with("RUN:") && comment.contains("2>&1") {
+                off = Some(0);
+                break;
+            }
+            match SWITCHES
+                .iter()
+                .find_map(|it| comment.strip_prefix(it)?.trim_start().split([' ', ':', '*']).next())
             {
                 Some("off") => off = off.or(Some(line.start)),
                 Some("on") => pins.fixed.extend(off.take().map(|it| Span::new(it, line.end))),
@@ -101,6 +111,7 @@ fn is_directive(comment: &str, is_test: impl Fn() -> bool) -> bool {
     let rest = comment.trim_start_matches(is_prefix);
     rest.len() < comment.len()
         && rest.starts_with([':', '{'])
+        && !["TODO:", "FIXME:", "NOTE:"].iter().any(|it| comment.starts_with(it))
         && (comment.starts_with("CHECK") || is_test())
 }
 

@@ -59,6 +59,14 @@ impl<'a> Statements<'a> {
             (_, "," | ";") => Gap::None,
             ("=", _) | (_, "=") if is_outermost => Gap::One,
             _ if is_block => Gap::One,
+            ("}", "else") => Gap::One,
+            // Before the parents. Both `A : B` and `A: B` are common.
+            (":", _) if is_outermost => Gap::One,
+            (_, ":")
+                if is_outermost && !text[span.end as usize..].starts_with(char::is_whitespace) =>
+            {
+                Gap::One
+            }
             (",", _) if !matches!(word, "]" | ")" | ">" | "}") => Gap::One,
             _ => Gap::Narrow,
         };

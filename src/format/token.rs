@@ -1,6 +1,7 @@
 //! What a language says of each token, from which `layout` makes the white space.
 
 use crate::base::Span;
+use crate::tablegen::block_comment_end;
 
 #[derive(Clone, Copy)]
 pub(super) struct Token {
@@ -10,7 +11,7 @@ pub(super) struct Token {
     pub gap: Gap,
     pub role: Role,
     pub nest: Nest,
-    /// MLIR's printer may put one space too many before it, or after it at the end of a line.
+    /// MLIR's printer may put one space too many between two such, or after one at the end of a line.
     pub is_padded: bool,
 }
 
@@ -54,9 +55,9 @@ pub(super) enum Nest {
 pub(super) enum Body {
     /// From the statement that has the block.
     Indented,
-    /// The same, unless the author did not indent the first one.
+    /// The same, unless the author did not indent most of them.
     MayBeFlush,
-    /// The same, unless the author indented the first one twice.
+    /// The same, unless the author indented most of them twice.
     MayBeDeep,
     /// From the line of the brace.
     FromLine,
@@ -138,8 +139,12 @@ impl<'a> Tokens<'a> {
         let from = self.all.last().map_or(self.piece.start, |last| last.span.end);
         let mut rest = self.text[from as usize..end as usize].trim_ascii_start();
         while !rest.is_empty() {
-            let length = match rest.starts_with("/*").then(|| rest.rfind("*/")).flatten() {
-                Some(close) => close + 2,
+            let length = match rest
+                .starts_with("/*")
+                .then(|| block_comment_end(rest.as_bytes(), 0))
+                .flatten()
+            {
+                Some(end) => end,
                 None => memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len()),
             };
             let start = end - rest.len() as u32;

@@ -108,6 +108,8 @@ impl<'a> Script<'a> {
             }
             analysis.extend(invocation::check(command, self.text, env));
         }
+        let fixes = analysis.diagnostics.iter_mut().filter_map(|found| found.fix.as_mut());
+        fixes.flat_map(|fix| &mut fix.edits).for_each(|edit| shell::quote(self.text, edit));
         analysis.normalized()
     }
 }

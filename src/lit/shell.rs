@@ -3,6 +3,7 @@
 use std::iter::Peekable;
 use std::str::CharIndices;
 
+use crate::base::{Edit, lines_around};
 use crate::pipeline::{CURSOR, Mapped, Text};
 
 #[derive(Default)]
@@ -176,4 +177,16 @@ pub(super) fn flag(word: &Mapped) -> Option<(Text<'_>, Option<Text<'_>>)> {
         return None;
     }
     Some(rest.split_once('=').map_or((rest, None), |(name, value)| (name, Some(value))))
+}
+
+/// Quotes a whole value that a fix gives parentheses, which a shell would take for its own.
+pub(super) fn quote(file: &str, edit: &mut Edit) {
+    let line = lines_around(file, edit.span);
+    let before = &file[line.start as usize..edit.span.start as usize];
+    let is_bare = ['\'', '"'].iter().all(|&quote| before.matches(quote).count().is_multiple_of(2));
+    let starts_value =
+        ["pipeline=", "pipeline ", "-p=", "-p "].iter().any(|it| before.ends_with(it));
+    if is_bare && starts_value && edit.text.ends_with(')') && !edit.text.contains(['\'', '"']) {
+        edit.text = format!("'{}'", edit.text);
+    }
 }

@@ -18,6 +18,7 @@ pub struct Landmark<'a> {
     /// The full name; empty for anything but an op.
     pub op: &'a str,
     pub is_label: bool,
+    pub is_alias: bool,
     pub is_generic: bool,
     pub has_operands: bool,
     pub has_regions: bool,
@@ -33,6 +34,7 @@ impl Document {
                 name: shift.offset(statement.name.start),
                 op: statement.head.name(&self.language, &self.context),
                 is_label: statement.is_label(),
+                is_alias: false,
                 is_generic: statement.flags.contains(Flags::GENERIC),
                 has_operands: !statement.uses.is_empty(),
                 has_regions: !statement.regions.is_empty(),
@@ -40,7 +42,12 @@ impl Document {
             statements.extend(unit.aliases.iter().map(|alias| {
                 let equal = super::lexer::lex(text, shift.offset(alias.name_span.end));
                 let name = super::lexer::lex(text, equal.span.end).span.start;
-                Landmark { start: shift.offset(alias.span.start), name, ..Landmark::default() }
+                Landmark {
+                    start: shift.offset(alias.span.start),
+                    name,
+                    is_alias: true,
+                    ..Landmark::default()
+                }
             }));
             regions.extend(unit.regions.iter().map(|region| shift.offset(region.span.start)));
         }

@@ -25,8 +25,8 @@ pub use outline::{OutlineItem, OutlineKind, outline};
 pub use record::{Record, RecordKey, Value};
 pub use survey::{Survey, Word};
 pub use syntax::{
-    Directive, DirectiveKind, Operator, ParseCache, directives, included_names, is_name,
-    token_spans,
+    Directive, DirectiveKind, Operator, ParseCache, block_comment_end, directives, included_names,
+    is_name, token_spans,
 };
 
 use crate::base::{Cancel, Cancelled, Diagnostic, Span};

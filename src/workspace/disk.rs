@@ -47,12 +47,19 @@ pub fn write_text(path: &Path, text: &str) -> Result<()> {
 pub fn rewrite(path: &Path, old: &Saved, new: &str) -> Result<()> {
     let replace = || {
         let target = path.canonicalize()?;
-        let permissions = target.metadata()?.permissions();
+        let metadata = target.metadata()?;
+        let permissions = metadata.permissions();
         ensure!(target.is_file(), "it is not a regular file");
         ensure!(!permissions.readonly(), "it is read-only");
         ensure!(read(&target)? == *old, "it has changed since it was read");
         let mut file = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
         file.write_all(&old.encode(new)?)?;
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only root may give a file away, and it is root that must.
+            let _ = fchown(file.as_file(), Some(metadata.uid()), Some(metadata.gid()));
+        }
         file.as_file().set_permissions(permissions)?;
         file.persist(&target)?;
         Ok(())

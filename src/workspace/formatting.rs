@@ -23,7 +23,7 @@ pub struct Formatted {
 
 pub struct Obstacle {
     pub finding: Diagnostic,
-    /// Otherwise a test expects it, or it may be no error in the project's own MLIR.
+    /// Otherwise a test expects it or, if it is a warning, the project's own MLIR may accept it.
     pub is_mistake: bool,
 }
 
@@ -37,7 +37,7 @@ pub struct Unformatted<'a> {
 }
 
 impl Workspace {
-    /// Formats the pieces that touch `range`.
+    /// Formats the whole lines in `range`.
     pub fn format(&self, file: Unformatted<'_>, range: Span) -> Result<Formatted> {
         let Unformatted { path, kind, text, analysis } = file;
         admit(text, kind)?;
@@ -49,8 +49,12 @@ impl Workspace {
                     None => own.insert(self.analyze_mlir(path, text, None, &Cancel::default())?),
                 };
                 let Content::Mlir(file) = &analysis.content else { unreachable!("it is MLIR") };
+                // A bare word that is no op, and near none, is as likely another language.
                 let is_syntax = |it: &&Diagnostic| {
                     [&mlir::checks::SYNTAX, &mlir::checks::LIMIT].contains(&it.check)
+                        || *it.check == mlir::checks::UNKNOWN_OP
+                            && it.fix.is_none()
+                            && !text[it.span.range()].contains('.')
                 };
                 let errors = file.document.diagnostics().iter().filter(is_syntax).cloned();
                 (Syntax::Mlir(file.document.landmarks(text)), file.pieces.clone(), errors.collect())
@@ -88,10 +92,11 @@ impl Workspace {
                 .extend(finding.map(|finding| Obstacle { finding, is_mistake: mistake.is_some() }));
             is_sound
         });
-        let edits = format::edits(text, &pieces, &syntax).map_err(|ChangedTokens(offset)| {
-            let line = LineIndex::new(text).position(offset).line + 1;
-            anyhow!("a bug would have changed more than white space, from line {line} on")
-        })?;
+        let edits =
+            format::edits(text, &pieces, &syntax, range).map_err(|ChangedTokens(offset)| {
+                let line = LineIndex::new(text).position(offset).line + 1;
+                anyhow!("a bug would have changed more than white space, from line {line} on")
+            })?;
         Ok(Formatted { edits, obstacles })
     }
 }

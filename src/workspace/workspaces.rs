@@ -95,6 +95,10 @@ impl Workspaces {
         config.kind_of(path).is_some() && !config.is_excluded(path)
     }
 
+    pub fn has_known_kind(&self, path: &Path) -> bool {
+        self.config(&mut self.state.lock(), path.parent().unwrap_or(path)).kind_of(path).is_some()
+    }
+
     /// The text of a .td file: its buffer, or what is on disk.
     pub fn source(&self, path: &Arc<Path>) -> Option<Source> {
         self.shared.source(path)

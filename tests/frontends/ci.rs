@@ -55,11 +55,31 @@ fn fixing_guesses_at_nothing_unless_asked() {
         let text = std::fs::read_to_string(folder.path("a.mlir")).unwrap();
         (run.status, run.stdout.lines().last().unwrap().to_owned(), text)
     };
-    assert_eq!(check(&[]), (1, "5 errors; `--fix` can mend 4".into(), MENDABLE.into()));
+    assert_eq!(check(&[]), (1, "5 errors; `--fix` may mend 4".into(), MENDABLE.into()));
     assert_eq!(check(&["--fix"]), (1, "1 error; 4 fixed".into(), MENDED.into()));
     let guessed = MENDED.replace("adf", "addf");
     assert_eq!(check(&["--fix", "--unsafe-fixes"]), (0, "No findings; 1 fixed".into(), guessed));
     assert_eq!(folder.pipe("", &["check", BUNDLED, "--fix", "-"]).status, 2);
+}
+
+#[test]
+fn a_fix_that_does_not_mend_its_line_is_taken_back() {
+    let run_line = |value: &str| format!("// RUN: mlir-opt %s --pass-pipeline={value}\n");
+    let cases = [
+        ("'builtin.module(cse),symbol-dce'", None),
+        ("'module(canonicalize)'", None),
+        ("'builtin.module(canonicalize max-iterations=1)'", None),
+        ("cse", Some("'builtin.module(cse)'")),
+    ];
+    for (value, mended) in cases {
+        let folder = Folder::new(&[("a.mlir", &(run_line(value) + VALID))]);
+        let status = folder.run(&["check", BUNDLED, "--fix"]).status;
+        let text = std::fs::read_to_string(folder.path("a.mlir")).unwrap();
+        assert_eq!(
+            (status, text),
+            (mended.is_none().into(), run_line(mended.unwrap_or(value)) + VALID)
+        );
+    }
 }
 
 #[test]

@@ -60,6 +60,29 @@ fn what_does_not_parse_is_left_alone() {
     }
 }
 
+#[test]
+fn nothing_is_changed_that_was_not_meant() {
+    let makefile = "all:\n\techo  hi\n";
+    let folder = Folder::new(&[("Makefile", makefile), ("a.mlir", MESSY)]);
+    assert_eq!(folder.run(&["fmt", BUNDLED, "Makefile"]).status, 2);
+    assert_eq!(folder.pipe("def   A;", &["fmt", "--stdin-name", "a.td"]).stdout, "def A;\n");
+    assert_eq!(folder.pipe("def   A", &["fmt", BUNDLED, "-"]).stdout, "def   A");
+    for (name, text) in [("Makefile", makefile), ("a.mlir", MESSY)] {
+        assert_eq!(std::fs::read_to_string(folder.path(name)).unwrap(), text);
+    }
+}
+
+#[test]
+fn a_test_keeps_the_places_that_it_names() {
+    let tests = [
+        "// RUN: not llvm-tblgen %s 2>&1 | FileCheck %s\n// CHECK: def A:B<1,2>\ndef A:B<1,2>;\n",
+        "// RUN: tool %s | FileCheck %s\n\n\n// CHECK: [[FILE]]:5:3\n  def A;\n",
+        "// RUN: tool %s | FileCheck %s\n\n\n// CHECK: :5:3\n  def A;\n",
+        "/* clang-format off */\n  def   A;\n",
+    ];
+    tests.into_iter().for_each(|text| assert_eq!(formatted("a.td", text), text));
+}
+
 #[cfg(unix)]
 #[test]
 fn a_file_keeps_its_link_and_permissions_and_is_untouched_if_clean() {
@@ -105,6 +128,13 @@ fn the_server_formats_a_document_a_range_and_what_was_typed() {
         params["ch"] = typed.into();
         assert_eq!(after(client, "onTypeFormatting", params, MESSY), expected);
     }
+
+    let (list, td) = ("  defvar a = [1,\n              2];\n  def A;\n", &folder.uri("a.td"));
+    client.open(td, list);
+    let mut params = document(td);
+    params["range"] = crate::client::range(1, [0, 0]);
+    let moved = "defvar a = [1,\n            2];\n  def A;\n";
+    assert_eq!(after(client, "rangeFormatting", params, list), moved);
 
     client.open(uri, "module   {");
     assert_eq!(after(client, "formatting", document(uri), "module   {"), "module   {");

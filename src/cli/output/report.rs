@@ -72,7 +72,9 @@ impl Reporting {
                 eprintln!("{tally}");
             }
             Format::Github => {
-                print_text(&format!("{}{tally}\n", github::commands(&findings, failures)))?;
+                let is_empty = reports.is_empty() && !failures.is_empty();
+                let summary = if is_empty { String::new() } else { format!("{tally}\n") };
+                print_text(&(github::commands(&findings, failures) + &summary))?;
             }
         }
         // Actions reads standard error for commands too, and a file's name could hold one.

@@ -46,7 +46,7 @@ impl fmt::Display for Tally {
         }
         match (self.fixed, self.fixable) {
             (0, 0) => Ok(()),
-            (0, fixable) => write!(f, "; `--fix` can mend {fixable}"),
+            (0, fixable) => write!(f, "; `--fix` may mend {fixable}"),
             (fixed, _) => write!(f, "; {fixed} fixed"),
         }
     }

@@ -201,7 +201,7 @@ impl<'a> Line<'a> {
                 format!("expected `:` directly after `{name}`; FileCheck skips this line");
             let finding =
                 Diagnostic::new(&MISSING_COLON, self.comment.span(0..name.len()), message);
-            finding.safe_fix(
+            finding.fix(
                 format!("Change to `{name}:`"),
                 self.name_and_separator(),
                 format!("{name}:"),

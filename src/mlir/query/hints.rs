@@ -10,6 +10,9 @@ use crate::mlir::view::Op;
 /// Operands whose names say nothing that their order does not.
 const PLAIN_NAMES: [&str; 8] = ["", "lhs", "rhs", "a", "b", "input1", "input2", "operands"];
 
+/// Between two operands, for a comma and the indentation of the next line.
+const LONGEST_GAP: u32 = 200;
+
 impl Query<'_> {
     /// The values whose type is written nowhere in their op: where each name ends, and its type.
     pub fn unwritten_types(&self, range: Span, most: usize) -> Vec<(u32, String)> {
@@ -64,6 +67,15 @@ impl Query<'_> {
             return Vec::new();
         };
         let groups = op.data.uses.of(&op.unit.uses).chunk_by(|a, b| a.group == b.group);
+        // Keywords and brackets tell groups apart well enough, but a comma does not.
+        let is_listed = |span: Span| {
+            let others = op.data.uses.of(&op.unit.uses).iter().map(|it| op.absolute(it.span));
+            let mut gaps = others.filter(|other| !span.covers(*other)).filter_map(|other| {
+                let (start, end) = (span.end.min(other.end), span.start.max(other.start));
+                (start < end && end - start < LONGEST_GAP).then(|| Span::new(start, end))
+            });
+            gaps.any(|gap| self.excerpt(gap).trim() == ",")
+        };
         let named = groups.filter_map(|uses| {
             let name = info.def.operands.get(uses[0].group as usize)?.name.as_str();
             let span = op.absolute(uses.iter().map(|it| it.span).min()?);
@@ -73,7 +85,9 @@ impl Query<'_> {
                 let text = self.excerpt(around);
                 text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)
             };
-            (!PLAIN_NAMES.contains(&name) && !is_said()).then_some((span.start, name))
+            let whole = uses.iter().map(|it| op.absolute(it.span)).fold(span, Span::to);
+            (!PLAIN_NAMES.contains(&name) && is_listed(whole) && !is_said())
+                .then_some((span.start, name))
         });
         named.collect()
     }

@@ -12,6 +12,9 @@ use super::variables::Variables;
 use super::{Index, Symbol, SymbolKind, Ty};
 use crate::tablegen::syntax::ast::{Declaration, Node, NodeKind, Reference};
 
+/// Real classes have far fewer, and a chain of any length would take its square.
+const MOST_SUPERCLASSES: usize = 256;
+
 /// What one statement declares.
 pub(super) struct Shape {
     pub name: Option<ArcStr>,
@@ -118,7 +121,7 @@ impl<'a> Index<'a> {
             };
             if has_parents_listed {
                 lineage.push(shape);
-            } else if seen.insert(name.clone()) {
+            } else if seen.len() < MOST_SUPERCLASSES && seen.insert(name.clone()) {
                 pending.push((name, true));
                 pending.extend(shape.parents.iter().rev().map(|parent| (parent.clone(), false)));
             }

@@ -21,5 +21,7 @@ pub use kind::is_name;
 pub use operator::Operator;
 pub use preprocess::{Inclusion, Target, preprocess};
 pub use queue::ParseQueue;
-pub use scan::{Directive, DirectiveKind, directives, included_names, token_spans, tokens};
+pub use scan::{
+    Directive, DirectiveKind, block_comment_end, directives, included_names, token_spans, tokens,
+};
 pub use tolerant::parse as guess;

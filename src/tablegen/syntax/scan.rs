@@ -182,7 +182,7 @@ pub fn trivia_end(bytes: &[u8], mut at: usize) -> usize {
     }
 }
 
-fn block_comment_end(bytes: &[u8], start: usize) -> Option<usize> {
+pub fn block_comment_end(bytes: &[u8], start: usize) -> Option<usize> {
     let mut depth = 1;
     let mut at = start + 2;
     while depth > 0 {
