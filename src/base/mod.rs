@@ -3,7 +3,6 @@
 mod cancel;
 mod diagnostic;
 mod line_index;
-pub mod memory;
 mod search;
 mod span;
 pub mod suggest;
@@ -11,7 +10,6 @@ pub mod suggest;
 pub use cancel::{Cancel, Cancelled};
 pub use diagnostic::{Check, Diagnostic, Edit, Fix, Related, Severity};
 pub use line_index::{LineColumn, LineIndex, lines_around};
-pub use memory::STACK_SIZE;
 pub use search::contains_any;
 pub use span::{Location, Span};
 
@@ -19,3 +17,7 @@ pub use span::{Location, Span};
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
+
+/// The stack of every thread that analyses: nesting limits are set to fit in it. A limit on
+/// address space counts each stack whole, however little of it is used.
+pub const STACK_SIZE: usize = if cfg!(debug_assertions) { 256 << 20 } else { 48 << 20 };

@@ -63,6 +63,7 @@ impl Paths {
                 inputs.push(Input { is_standard_input: true, ..Input::new(name) });
             } else if disk::is_folder(path) {
                 let folder = disk::identity(path);
+                workspaces.add_given_folder(&folder);
                 let is_wanted = |file: &Path| {
                     workspaces.is_checked(&folder.join(file.strip_prefix(path).unwrap_or(file)))
                 };

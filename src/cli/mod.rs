@@ -20,7 +20,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 
-use crate::base::{STACK_SIZE, memory};
+use crate::base::STACK_SIZE;
 
 /// A language server and linter for MLIR, PDLL and TableGen.
 #[derive(Parser)]
@@ -66,7 +66,6 @@ enum Outcome {
 }
 
 pub fn main() -> ExitCode {
-    memory::start_with_small_pages();
     let Arguments { command, server } =
         Arguments::parse_from(std::env::args_os().map(server::with_two_dashes));
     let command = command.unwrap_or(Command::Server(server));

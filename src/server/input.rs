@@ -7,7 +7,6 @@ use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use tower_lsp_server::jsonrpc::{Error, Id, Request, Response};
 
 use super::{Wire, uri};
-use crate::base::memory;
 
 const LENGTH_HEADER: &str = "content-length:";
 const DELIMITER: &str = "// -----";
@@ -47,7 +46,6 @@ fn read_framed(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
         if let Some((_, value)) = line.to_ascii_lowercase().rsplit_once(LENGTH_HEADER) {
             length = value.trim().parse::<u64>().ok();
         } else if let Some(length) = length.filter(|_| line.trim().is_empty()) {
-            memory::prepare_for(length);
             let mut body = Vec::with_capacity(length.min(MOST_RESERVED) as usize);
             input.take(length).read_to_end(&mut body)?;
             return Ok(Some(body));

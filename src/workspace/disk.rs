@@ -10,7 +10,6 @@ use ignore::WalkBuilder;
 
 use super::discovery::is_upstream_folder;
 use super::{FileKind, Refusal, Saved};
-use crate::base::memory;
 
 pub fn read_text(path: &Path) -> Result<String> {
     Ok(read(path)?.text)
@@ -32,7 +31,6 @@ fn read_at_most(source: impl Read, size: u64, limit: usize) -> io::Result<Saved>
     if size > limit as u64 {
         return Err(too_large());
     }
-    memory::prepare_for(size);
     let mut bytes = Vec::with_capacity(size as usize);
     source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > limit { Err(too_large()) } else { Ok(Saved::decode(bytes)) }

@@ -22,6 +22,8 @@ pub struct Workspaces {
 struct State {
     /// The editor's folders, or the current directory.
     folders: Vec<PathBuf>,
+    /// Folders that a command was given, which hold a project each unless something marks one.
+    given: Vec<PathBuf>,
     editor: Settings,
     found: Found,
 }
@@ -119,6 +121,11 @@ impl Workspaces {
         state.found = Found::default();
     }
 
+    /// Call before asking for the workspace of a file in it.
+    pub fn add_given_folder(&self, folder: &Path) {
+        self.state.lock().given.push(folder.to_owned());
+    }
+
     /// The paths in `settings` are relative to the editor's folder.
     pub fn set_editor_settings(&self, settings: Settings) {
         let mut state = self.state.lock();
@@ -168,7 +175,11 @@ impl State {
             Some(SettingsFile { folder, layer: Ok(layer) }) if layer.settings.root => {
                 Root { folder, is_marked: true }
             }
-            file => Root::find(folder, file.as_ref().map(|it| &*it.folder), &self.folders),
+            file => Root::find(
+                folder,
+                file.as_ref().map(|it| &*it.folder),
+                &[&self.folders[..], &self.given].concat(),
+            ),
         }
     }
 

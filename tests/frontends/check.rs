@@ -45,6 +45,17 @@ fn folders_are_checked_in_order_without_what_git_ignores() {
 }
 
 #[test]
+fn a_folder_that_is_given_is_one_project_as_if_one_were_in_it() {
+    let files = [
+        ("all/parts/Base.td", "class Base;"),
+        ("all/uses/A.td", "include \"parts/Base.td\"\ndef A : Base;"),
+    ];
+    let (elsewhere, folder) = (Folder::new(&[]), Folder::new(&files));
+    let run = elsewhere.run(&["check", BUNDLED, folder.path("all").to_str().unwrap()]);
+    assert_eq!(run.stdout, "No findings in 2 files\n");
+}
+
+#[test]
 fn standard_input_is_mlir_unless_named() {
     let folder = Folder::new(&[]);
     let run = folder.pipe(UNDEFINED, &["check", "-", BUNDLED, "--format=json"]);
