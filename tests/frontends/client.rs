@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, Command};
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -181,7 +181,9 @@ impl Client {
     /// Leaves standard input as it is.
     pub fn exit_status(mut self) -> Option<i32> {
         let _input = self.process.stdin.take();
-        while self.incoming.recv_timeout(PATIENCE).is_ok() {}
+        let ending =
+            std::iter::repeat_with(|| self.incoming.recv_timeout(PATIENCE)).find_map(Result::err);
+        assert_eq!(ending, Some(RecvTimeoutError::Disconnected), "the server did not exit");
         self.process.wait().unwrap().code()
     }
 }
