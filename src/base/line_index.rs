@@ -67,6 +67,16 @@ pub fn lines_around(text: &str, span: Span) -> Span {
     (start..length.map_or(text.len(), |length| span.end as usize + length)).into()
 }
 
+/// The offset after the line break at `line_end`. At the end of the text it lies past that.
+pub fn after_line_break(text: &str, line_end: u32) -> u32 {
+    line_end + if text[line_end as usize..].starts_with("\r\n") { 2 } else { 1 }
+}
+
+/// What to end a new line of `text` with.
+pub fn line_break_of(text: &str) -> &'static str {
+    if text.contains("\r\n") { "\r\n" } else { "\n" }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

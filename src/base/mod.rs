@@ -2,6 +2,7 @@
 
 mod cancel;
 mod diagnostic;
+mod diff;
 mod line_index;
 mod search;
 mod span;
@@ -9,7 +10,8 @@ pub mod suggest;
 
 pub use cancel::{Cancel, Cancelled};
 pub use diagnostic::{Check, Diagnostic, Edit, Fix, Related, Severity};
-pub use line_index::{LineColumn, LineIndex, lines_around};
+pub use diff::unified_diff;
+pub use line_index::{LineColumn, LineIndex, after_line_break, line_break_of, lines_around};
 pub use search::contains_any;
 pub use span::{Location, Span};
 

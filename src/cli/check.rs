@@ -95,9 +95,8 @@ impl Checker<'_> {
             FileKind::Pdll => workspace.analyze_pdll(path, text, None, cancel),
             FileKind::TableGen => {
                 // A fragment is read again through the file that includes it.
-                if input.is_standard_input
-                    || workspace.source(path).is_none_or(|it| *it.text != *text)
-                {
+                let is_mended = || workspace.source(path).is_none_or(|it| *it.text != *text);
+                if input.is_standard_input || self.arguments.fix && is_mended() {
                     self.workspaces.set_buffer(path, Some(text.into()));
                 }
                 workspace.analyze_tablegen(path, text, last_tablegen, cancel)

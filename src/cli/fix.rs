@@ -3,7 +3,7 @@
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
-use crate::base::{Diagnostic, Edit, Fix, LineIndex, Severity};
+use crate::base::{Diagnostic, Edit, Fix, LineIndex, Severity, line_break_of};
 use crate::workspace::Analysis;
 
 /// One fix can bring the next mistake to light.
@@ -66,7 +66,7 @@ pub fn safe(found: &Diagnostic) -> Option<&Fix> {
 
 /// The new text, and how many of the fixes it has. Those that touch an earlier one are left out.
 fn apply<'a>(text: &str, fixes: impl Iterator<Item = &'a Fix>) -> (String, usize) {
-    let line_break = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let line_break = line_break_of(text);
     let (mut edits, mut count) = (Vec::<Edit>::new(), 0);
     for fix in fixes {
         let done = edits.last().map(|edit| edit.span.end);

@@ -1,18 +1,12 @@
 //! `fmt [--check] [PATH...]`
 
-use std::time::Duration;
-
 use anyhow::{Context, Result};
-use similar::TextDiff;
 
 use super::common::{Sources, obeyed};
 use super::inputs::{Input, Paths};
 use super::{Outcome, output};
-use crate::base::{Edit, LineIndex, count};
+use crate::base::{Edit, LineIndex, count, unified_diff};
 use crate::workspace::{Formatted, Obstacle, Unformatted, Workspaces, disk};
-
-/// After this, the rest of a diff is coarser.
-const DIFF_TIME: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -66,8 +60,7 @@ fn format(workspaces: &Workspaces, input: &Input, is_check: bool) -> Result<Done
         (true, _) => {
             let [old, new] = [saved.encode(text)?, saved.encode(&new())?];
             let [old, new] = [&old, &new].map(|bytes| String::from_utf8_lossy(bytes));
-            let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(&*old, &*new);
-            diff.unified_diff().header(name, name).to_string().into()
+            unified_diff([&old, &new], [name, name]).into()
         }
         (false, false) => disk::rewrite(&input.name, &saved, &new()).map(|()| Vec::new())?,
     };

@@ -3,7 +3,7 @@
 use super::pins::Pins;
 use super::token::{Gap, Role, Token};
 use super::{align, indent};
-use crate::base::{Edit, Span};
+use crate::base::{Edit, Span, after_line_break, line_break_of};
 
 pub(super) struct Layout<'a> {
     pub text: &'a str,
@@ -84,8 +84,7 @@ impl Layout<'_> {
             let Some(length) = rest.bytes().position(|byte| matches!(byte, b'\n' | b'\r')) else {
                 return self.spaces(Span::new(at, end), 0);
             };
-            let line_break = if rest[length..].starts_with("\r\n") { 2 } else { 1 };
-            let line = Span::new(at, at + (length + line_break) as u32);
+            let line = Span::new(at, at + after_line_break(rest, length as u32));
             if blank > most && self.pins.allows_removing(line) {
                 self.edits.push(Edit { span: line, text: String::new() });
             } else if !(blank == 0 && &rest[..length] == " " && last.is_some_and(|it| it.is_padded))
@@ -102,7 +101,7 @@ impl Layout<'_> {
         let is_printed = self.allows_last_blank && breaks == 2 && last.is_some();
         self.line_breaks(last, piece.start, piece.end, usize::from(is_printed));
         if breaks == 0 && last.is_some() {
-            let text = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
+            let text = line_break_of(self.text);
             self.edits.push(Edit { span: Span::at(piece.end), text: text.to_owned() });
         }
     }

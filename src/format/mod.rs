@@ -11,7 +11,7 @@ mod pins;
 mod tablegen;
 mod token;
 
-use crate::base::{Edit, Span, lines_around};
+use crate::base::{Edit, Span, after_line_break, lines_around};
 use crate::mlir::Landmarks;
 use layout::Layout;
 use pins::Pins;
@@ -71,10 +71,8 @@ pub fn edits(
 /// A piece may start after a marker or end before one, whose line stays as it is.
 fn whole_lines(text: &str, piece: Span) -> Option<Span> {
     let first = lines_around(text, Span::at(piece.start));
-    let start = match &text[first.end as usize..] {
-        _ if piece.start == first.start || starts_file(text, piece.start) => piece.start,
-        rest => first.end + if rest.starts_with("\r\n") { 2 } else { 1 },
-    };
+    let starts_line = piece.start == first.start || starts_file(text, piece.start);
+    let start = if starts_line { piece.start } else { after_line_break(text, first.end) };
     let is_last = piece.end as usize == text.len();
     let end = if is_last { piece.end } else { lines_around(text, Span::at(piece.end)).start };
     (start < end).then(|| Span::new(start, end))

@@ -1,17 +1,11 @@
 //! Features in a dump of IR between passes.
 
-use std::time::Duration;
-
 use rustc_hash::FxHashMap;
-use similar::TextDiff;
 
 use super::{Features, Kind, Snapshot, Symbol, mlir::Mlir};
-use crate::base::Span;
+use crate::base::{Span, unified_diff};
 use crate::lit::Section;
 use crate::workspace::Content;
-
-/// After this, the rest of a diff is coarser.
-const DIFF_TIME: Duration = Duration::from_secs(2);
 
 pub(super) struct Dumps;
 
@@ -98,10 +92,6 @@ pub fn pass_diff(snapshot: &Snapshot, offset: u32) -> Option<String> {
     let [old, new] = [step.previous?, step.section];
     let [old_ir, new_ir] =
         [old, new].map(|it| text(snapshot, it.body).trim_start().to_owned() + "\n");
-    let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(&old_ir, &new_ir);
-    Some(
-        diff.unified_diff()
-            .header(&text(snapshot, old.title), &text(snapshot, new.title))
-            .to_string(),
-    )
+    let [old_title, new_title] = [old, new].map(|it| text(snapshot, it.title));
+    Some(unified_diff([&old_ir, &new_ir], [&old_title, &new_title]))
 }

@@ -17,7 +17,7 @@ impl Handlers {
         uri: Uri,
         range: Option<lsp::Range>,
     ) -> Result<Option<Vec<TextEdit>>> {
-        self.search(uri, move |session, snapshot, _, _| {
+        self.answer(uri, move |session, snapshot, _| {
             let positions = session.positions(&snapshot.text);
             let whole = (0..snapshot.text.len_bytes()).into();
             let say = |typ, message| {
@@ -44,7 +44,7 @@ impl Handlers {
         params: lsp::DocumentOnTypeFormattingParams,
     ) -> Result<Option<Vec<TextEdit>>> {
         let at = params.text_document_position;
-        self.search(at.text_document.uri, move |session, snapshot, _, _| {
+        self.answer(at.text_document.uri, move |session, snapshot, _| {
             let positions = session.positions(&snapshot.text);
             let edits = ide::format_typed(snapshot, positions.offset(at.position), &params.ch);
             Some(text_edits(edits, positions))

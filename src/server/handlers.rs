@@ -37,7 +37,7 @@ impl Handlers {
     }
 
     /// Runs `feature` on another thread, with the document as it is at this call.
-    async fn answer<T: Send + 'static>(
+    pub(super) async fn answer<T: Send + 'static>(
         &self,
         uri: Uri,
         feature: impl FnOnce(&Session, &Snapshot, Uri) -> Option<T> + Send + 'static,

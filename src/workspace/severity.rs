@@ -3,7 +3,7 @@
 use memchr::memmem;
 
 use super::{Code, Level};
-use crate::base::{Diagnostic, Span, lines_around};
+use crate::base::{Diagnostic, Span, after_line_break, lines_around};
 use crate::workspace::checks::INVALID_SEVERITY_COMMENT;
 use crate::workspace::saved::BYTE_ORDER_MARK;
 
@@ -76,8 +76,7 @@ pub fn parse_rule(item: &str) -> Result<Rule, String> {
 }
 
 fn line_after(text: &str, line: Span) -> Span {
-    let line_break = if text[line.end as usize..].starts_with("\r\n") { 2 } else { 1 };
-    lines_around(text, Span::at((line.end + line_break).min(text.len() as u32)))
+    lines_around(text, Span::at(after_line_break(text, line.end).min(text.len() as u32)))
 }
 
 fn ends_in_string(code: &str) -> bool {

@@ -60,11 +60,12 @@ impl Reporting {
     pub fn print(&self, reports: &[Report], failures: &[anyhow::Error]) -> Result<Outcome> {
         let tally: Tally = reports.iter().map(|report| report.tally).sum();
         let findings: Vec<_> = reports.iter().flat_map(|report| &report.findings).collect();
+        let has_only_failures = reports.is_empty() && !failures.is_empty();
+        let summary = if has_only_failures { String::new() } else { format!("{tally}\n") };
         match self.format {
-            Format::Text if reports.is_empty() && !failures.is_empty() => {}
             Format::Text => {
                 let annotated: String = reports.iter().map(|it| it.annotated.as_str()).collect();
-                print_text(&format!("{annotated}{tally}\n"))?;
+                print_text(&(annotated + &summary))?;
             }
             Format::Json => print_json(&findings)?,
             Format::Sarif => {
@@ -72,8 +73,6 @@ impl Reporting {
                 eprintln!("{tally}");
             }
             Format::Github => {
-                let is_empty = reports.is_empty() && !failures.is_empty();
-                let summary = if is_empty { String::new() } else { format!("{tally}\n") };
                 print_text(&(github::commands(&findings, failures) + &summary))?;
             }
         }
